@@ -1,0 +1,1 @@
+"""From live-text commentary to a settled-bet ledger."""

@@ -1,0 +1,7 @@
+"""Names for the numpy arrays that the numerics pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]

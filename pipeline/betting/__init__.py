@@ -1,0 +1,1 @@
+"""Odds, markets, selection, staking and settlement."""

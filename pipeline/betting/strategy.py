@@ -1,0 +1,34 @@
+"""A strategy: a named choice of model, markets, bookmakers, threshold and staking."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from pipeline.betting.markets import Market
+from pipeline.section import Section
+
+
+class Strategy(Section):
+    """The defaults are the published method's."""
+
+    model: str = "rolling"
+    markets: tuple[Market, ...] = Field(("match_odds",), min_length=1)
+    sides: tuple[Literal["back", "lay"], ...] = Field(("back",), min_length=1)
+    # Empty means the user's own bookmakers.
+    bookmakers: tuple[str, ...] = ()
+
+    # A bet needs both: probability - 1 / odds, and probability x odds - 1.
+    min_margin: float = Field(0.03, ge=0, lt=1)
+    min_edge: float = Field(0.0, ge=0, lt=1)
+    max_odds: float | None = Field(None, gt=1)
+    # A price further than this above the market's average is taken for a feed error.
+    max_above_average: float | None = Field(None, gt=0)
+
+    staking: Literal["tiers", "flat", "kelly"] = "tiers"
+    flat_share: float = Field(0.01, gt=0, le=1)
+    kelly_fraction: float = Field(0.25, gt=0, le=1)
+    kelly_cap: float = Field(0.02, gt=0, le=1)
+    # Stakes shrink in proportion once the model's uncertainty passes this.
+    full_stake_uncertainty: float | None = Field(None, gt=0)
+    round_cap: float | None = Field(None, gt=0, le=1)
+    compounding: bool = False

@@ -1,0 +1,1 @@
+"""The xgbet command."""

@@ -1,0 +1,1 @@
+"""One identity for each club and match, whichever sources report them."""

@@ -1,0 +1,1 @@
+"""Pure numerics behind one interface: history in, goal rates out."""

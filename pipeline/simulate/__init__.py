@@ -1,0 +1,1 @@
+"""Simulated seasons with known true strengths, in the publishers' file formats."""

@@ -1,0 +1,1 @@
+"""One module a publisher, turning its bytes into typed frames."""

@@ -1,0 +1,1 @@
+"""The user's home: raw archive, warehouse and journal."""
