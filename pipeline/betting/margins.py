@@ -21,13 +21,14 @@ def fair_probabilities(odds: Floats, method: MarginMethod = "power") -> Floats:
 
 
 def _proportional(implied: Floats) -> Floats:
-    return implied / implied.sum(axis=-1, keepdims=True)
+    total: Floats = implied.sum(axis=-1, keepdims=True)
+    return implied / total
 
 
 def _power(implied: Floats) -> Floats:
     """Raise every probability to the one power that makes them sum to one."""
     logs = np.log(implied)
-    power = np.ones_like(logs[..., :1])
+    power: Floats = np.ones_like(logs[..., :1])
     for _ in range(40):
         raised = np.exp(power * logs)
         total = raised.sum(axis=-1, keepdims=True)
@@ -36,7 +37,7 @@ def _power(implied: Floats) -> Floats:
         power -= step
         if not (np.abs(step) > 1e-13).any():
             break
-    return np.exp(power * logs)
+    return implied**power
 
 
 def _shin(implied: Floats) -> Floats:

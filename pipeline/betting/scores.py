@@ -37,7 +37,8 @@ class Scores:
 
     def matrix(self, fixture: int = 0) -> Floats:
         independent = np.outer(self.home[fixture], self.away[fixture])
-        return np.maximum(independent + float(self.shift[fixture]) * LOW_SCORE_SHIFT, 0.0)
+        corrected: Floats = independent + self.shift[fixture] * LOW_SCORE_SHIFT
+        return corrected.clip(min=0.0)
 
 
 def valid_rho(home_rate: Floats, away_rate: Floats, rho: ArrayLike) -> Floats:
