@@ -1,0 +1,1 @@
+"""How good the prices and the bets were."""
