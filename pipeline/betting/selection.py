@@ -45,7 +45,7 @@ def _best_offers(offers: pl.DataFrame, strategy: Strategy) -> pl.DataFrame:
     if strategy.max_above_average is not None:
         ratio = pl.col("odds") / pl.col("average_odds")
         better_by = pl.when(IS_LAY).then(1 / ratio).otherwise(ratio) - 1
-        offers = offers.filter(better_by.fill_null(0) <= strategy.max_above_average)
+        offers = offers.filter(better_by.round(12).fill_null(0) <= strategy.max_above_average)
     by_price = offers.sort("net_odds", "bookmaker", descending=[True, False])
     return by_price.unique(OFFER_KEY, keep="first")
 

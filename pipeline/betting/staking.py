@@ -13,10 +13,7 @@ def bank_shares(bets: pl.DataFrame, strategy: Strategy, tiers: pl.DataFrame) -> 
         sureness = strategy.full_stake_uncertainty / pl.col("uncertainty")
         share *= sureness.clip(upper_bound=1).fill_null(1)
     bets = bets.with_columns(bank_share=share).filter(pl.col("bank_share") > 0)
-    if strategy.round_cap is None:
-        return bets
-    room = strategy.round_cap / pl.col("bank_share").sum().over("cutoff")
-    return bets.with_columns(pl.col("bank_share") * room.clip(upper_bound=1))
+    return bets if strategy.round_cap is None else _capped(bets, strategy.round_cap)
 
 
 def stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
@@ -26,6 +23,8 @@ def stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
 
 def compounded_stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
     """Add `stake`, from the bank as it stood before each round. An empty bank stops the bets."""
+    # A round cannot risk more than the bank holds.
+    bets = _capped(bets, 1.0)
     returns = (
         settle(stakes(bets, 1.0))
         .group_by("cutoff")
@@ -36,6 +35,11 @@ def compounded_stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
     grown = stakes(bets, bank).join(returns, on="cutoff")
     staked = grown.with_columns((pl.col("stake") * pl.col("growth")).round(10)).drop("growth")
     return staked.filter(pl.col("stake") > 0)
+
+
+def _capped(bets: pl.DataFrame, round_cap: float) -> pl.DataFrame:
+    room = round_cap / pl.col("bank_share").sum().over("cutoff")
+    return bets.with_columns(pl.col("bank_share") * room.clip(upper_bound=1))
 
 
 def _share(strategy: Strategy, tiers: pl.DataFrame) -> pl.Expr:
