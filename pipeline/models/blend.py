@@ -1,0 +1,99 @@
+"""`blend`: the market's current price, moved towards where it is likely to close."""
+
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+from pipeline.arrays import Floats
+from pipeline.models.base import Model
+from pipeline.models.state_space.market import Shape, handicap_supremacy, implied_shape, log_total
+from pipeline.models.state_space.settings import TUNED, Share, Shift, Spread
+
+DEFAULTS = TUNED["models"]["blend"]
+# A handicap further than this from the match odds' supremacy has the wrong line.
+MAX_HANDICAP_DISAGREEMENT = 0.15
+
+
+class Opinions(NamedTuple):
+    """The market's and `informed`'s views of the fixtures that both have priced."""
+
+    match_ids: pl.Series
+    market: Shape
+    handicap_lead: Floats
+    model: Shape
+    uncertainty: Floats
+    steam: Floats
+    surprise: Floats
+
+    @classmethod
+    def gather(cls, informed: pl.DataFrame, fixtures: pl.DataFrame) -> Self:
+        chances = ["early_home", "early_draw", "early_away"]
+        priced = (
+            fixtures.select("match_id", pl.col("^early_.*$").cast(pl.Float64))
+            .filter(pl.all_horizontal(pl.col(chances).is_between(0, 1, closed="none")))
+            .join(informed, on="match_id", maintain_order="left")
+        )
+
+        def column(name: str) -> Floats:
+            return priced[name].to_numpy()
+
+        home, away = column("home_rate"), column("away_rate")
+        model = Shape(np.log(home / away), np.log(home + away), column("rho"))
+        totals = log_total(column("early_over"))
+        totals = np.where(np.isnan(totals), model.log_total, totals)
+        market = implied_shape(priced[chances].to_numpy(), totals)
+        handicap = handicap_supremacy(column("early_line"), column("early_cover"), market)
+        lead = handicap - market.supremacy
+        lead = np.where(np.abs(lead) < MAX_HANDICAP_DISAGREEMENT, lead, 0.0)
+        signals = map(column, ("uncertainty", "steam", "surprise"))
+        return cls(priced["match_id"], market, lead, model, *signals)
+
+
+class Blend(Model):
+    """`informed` and the market's current price for the match. It declines a match with no price."""
+
+    reads: ClassVar[str] = "prices_informed"
+
+    # `informed`'s share of the supremacy, the total and rho.
+    supremacy_share: Share = DEFAULTS["supremacy_share"]
+    total_share: Share = DEFAULTS["total_share"]
+    rho_share: Share = DEFAULTS["rho_share"]
+    # A disagreement beyond this many of `informed`'s uncertainties is mostly news that it lacks.
+    news_beyond: float = Field(DEFAULTS["news_beyond"], ge=0.1, le=20)
+    # That share halves when `informed`'s uncertainty reaches this.
+    half_share_uncertainty: float = Field(DEFAULTS["half_share_uncertainty"], ge=0.02, le=2)
+    handicap_share: Share = DEFAULTS["handicap_share"]
+    steam: Spread = DEFAULTS["steam"]
+    surprise: Share = DEFAULTS["surprise"]
+    # The average price leans against favourites, even with its margin removed.
+    stretch: float = Field(DEFAULTS["stretch"], ge=0.5, le=2)
+    home_shift: Shift = DEFAULTS["home_shift"]
+    rho_shift: Shift = DEFAULTS["rho_shift"]
+    # The uncertainty is this floor and this share of `informed`'s, added in quadrature.
+    doubt_floor: float = Field(DEFAULTS["doubt_floor"], ge=0.001, le=2)
+    doubt_share: Share = DEFAULTS["doubt_share"]
+
+    def rates(self, history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.DataFrame:
+        opinions = Opinions.gather(history, fixtures)
+        columns = self.shape(opinions).rates() | {"uncertainty": self.uncertainty(opinions)}
+        return pl.DataFrame({"match_id": opinions.match_ids} | columns)
+
+    def shape(self, opinions: Opinions) -> Shape:
+        market, model = opinions.market, opinions.model
+        price = self.stretch * (market.supremacy + self.handicap_share * opinions.handicap_lead)
+        limit = self.news_beyond * opinions.uncertainty
+        disagreement = limit * np.tanh((model.supremacy - price) / limit)
+        share = self.supremacy_share / (
+            1 + (opinions.uncertainty / self.half_share_uncertainty) ** 2
+        )
+        lean = self.steam * opinions.steam + self.surprise * opinions.surprise + self.home_shift
+        return Shape(
+            price + share * disagreement + lean,
+            market.log_total + self.total_share * (model.log_total - market.log_total),
+            market.rho + self.rho_share * (model.rho - market.rho) + self.rho_shift,
+        )
+
+    def uncertainty(self, opinions: Opinions) -> Floats:
+        return np.hypot(self.doubt_floor, self.doubt_share * opinions.uncertainty)

@@ -1,0 +1,78 @@
+"""`informed`: ratings from play and from the prices of earlier matches."""
+
+import numpy as np
+
+from pipeline.arrays import Floats
+from pipeline.models.state_space.country import Country
+from pipeline.models.state_space.kalman import STRENGTH, Evidence, Forecast, walk
+from pipeline.models.state_space.model import StateSpaceModel
+from pipeline.models.state_space.pitch import (
+    log_total_from_play,
+    supremacy_from_chances,
+    supremacy_from_goals,
+)
+from pipeline.models.state_space.settings import (
+    TUNED,
+    Doubt,
+    Motion,
+    Motivation,
+    Pitch,
+    Prices,
+    Scoreline,
+)
+
+DEFAULTS = TUNED["models"]["informed"]
+# In a club's matches.
+STEAM_HALF_LIFE, SURPRISE_HALF_LIFE, DRAW_HALF_LIFE = 6, 1.5, 6
+
+
+class Informed(StateSpaceModel):
+    """Ratings from play and earlier matches' prices. It prices a match before any bookmaker does."""
+
+    strength: Motion = Motion(**DEFAULTS["strength"])
+    tempo: Motion = Motion(**DEFAULTS["tempo"])
+    pitch: Pitch = Pitch(**DEFAULTS["pitch"])
+    motivation: Motivation = Motivation(**DEFAULTS["motivation"])
+    scoreline: Scoreline = Scoreline(**DEFAULTS["scoreline"])
+    doubt: Doubt = Doubt(**DEFAULTS["doubt"])
+    prices: Prices = Prices(**DEFAULTS["prices"])
+
+    def strengths(self, country: Country) -> Forecast:
+        market = self._market(country)
+        goals = supremacy_from_goals(country, self.pitch)
+        play = goals.pooled(supremacy_from_chances(country, self.pitch))
+        value, precision = market.pooled(play)
+        evidence = Evidence(value - country.standings.edge(self.motivation), precision)
+        # The price came before the match, so the play is news that the next price will hold.
+        news = (play.value - market.value) * play.precision * (market.precision > 0)
+        nudges = np.outer(news, [self.prices.reaction, self.prices.form_reaction])
+        return walk(country.timeline, STRENGTH, self.strength, evidence, nudges)
+
+    def total_evidence(self, country: Country) -> Evidence:
+        market = Evidence.of(country.market_log_total, self.prices.totals)
+        return market.pooled(log_total_from_play(country, self.pitch))
+
+    def rho(self, country: Country, supremacy: Floats) -> Floats:
+        usual = super().rho(country, supremacy)
+        market = np.where(np.isnan(country.close.rho), country.early.rho, country.close.rho)
+        lately = country.recent(np.column_stack([market - usual] * 2), DRAW_HALF_LIFE)
+        return usual + self.prices.draws * lately.mean(axis=1)
+
+    def signals(self, country: Country) -> dict[str, Floats]:
+        """Two things that early prices are slow to take in, each in the host's favour.
+
+        `steam` is how the clubs' recent prices moved before the close. `surprise` is how far their
+        latest chances beat the price.
+        """
+        market, chances = self._market(country), supremacy_from_chances(country, self.pitch)
+        surprises = (chances.value - market.value) * (chances.precision * market.precision > 0)
+        moves = country.close.supremacy - country.early.supremacy
+        return {
+            "steam": country.recent_lead(moves.clip(-0.5, 0.5), STEAM_HALF_LIFE),
+            "surprise": country.recent_lead(surprises, SURPRISE_HALF_LIFE),
+        }
+
+    def _market(self, country: Country) -> Evidence:
+        early, close = country.early.supremacy, country.close.supremacy
+        mixed = close + self.prices.early_share * np.nan_to_num(early - close)
+        return Evidence.of(np.where(np.isnan(close), early, mixed), self.prices.match_odds)

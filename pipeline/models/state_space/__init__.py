@@ -1,0 +1,1 @@
+"""The state-space machinery behind `dynamic`, `informed` and `blend`."""

@@ -1,0 +1,169 @@
+"""A country's matches and fixtures laid out in the order that a filter meets them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pipeline.arrays import Ints
+
+TIERS = 6
+NEVER = 10**6
+# Days since the last Tuesday or Friday, from Monday on.
+DAYS_INTO_ROUND = dict(enumerate([3, 0, 1, 2, 0, 1, 2], start=1))
+
+
+class Roster(NamedTuple):
+    """A season's entries. An entry is a club in a tier, and the filter rates each one.
+
+    An entry that never plays moves no other, so a roster can hold whatever a fixture may need.
+    """
+
+    club: Ints
+    tier: Ints
+    # The round of its first league match, or NEVER.
+    joined: Ints
+
+
+class Step(NamedTuple):
+    """One round's matches to learn from, or its fixtures to price."""
+
+    day: int
+    season: int
+    learns: bool
+    rows: slice
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Arrays have a row for each match and fixture, in the order of `steps`. Tiers count from 0."""
+
+    steps: list[Step]
+    rosters: dict[int, Roster]
+    # Each row's place in the history followed by the fixtures.
+    source: Ints
+    day: Ints
+    season: Ints
+    tier: Ints
+    learns: NDArray[np.bool_]
+    # A column for the host and one for the visitor: the club, and its place in the roster.
+    clubs: Ints
+    places: Ints
+
+    @classmethod
+    def build(cls, history: pl.DataFrame, fixtures: pl.DataFrame) -> Self:
+        """Cup ties of a club with no league record are left out."""
+        rows = _rows(history, fixtures)
+        members = _members(rows)
+        for side in ("home", "away"):
+            rows = _with_tier(rows, members, side)
+        rows = rows.drop_nulls(["home_tier", "away_tier"])
+        entries = _entries(rows, members)
+        for side in ("home", "away"):
+            places = entries.select(
+                "season", pl.col("club", "tier", "place").name.prefix(f"{side}_")
+            )
+            rows = rows.join(places, on=["season", f"{side}_club", f"{side}_tier"])
+        rows = rows.sort("day", "learns", "season", "source")
+        steps = rows.group_by("day", "season", "learns", maintain_order=True).len()
+        return cls(
+            steps=[
+                Step(day, season, learns, slice(end - count, end))
+                for day, season, learns, count, end in steps.with_columns(
+                    end=pl.col("len").cum_sum()
+                ).iter_rows()
+            ],
+            rosters={
+                season: Roster(*(_ints(roster[name]) for name in Roster._fields))
+                for (season,), roster in entries.group_by("season")
+            },
+            source=_ints(rows["source"]),
+            day=_ints(rows["day"]),
+            season=_ints(rows["season"]),
+            tier=_ints(rows["home_tier"]),
+            learns=rows["learns"].to_numpy(),
+            clubs=_ints(rows["home_club", "away_club"]),
+            places=_ints(rows["home_place", "away_place"]),
+        )
+
+
+def _rows(history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.DataFrame:
+    def of(frame: pl.DataFrame, date: str, learns: bool) -> pl.DataFrame:
+        day = pl.col(date).cast(pl.Date)
+        return frame.select(
+            pl.col("home_team", "away_team", "stage").cast(pl.String),
+            day=day.cast(pl.Int64) - day.dt.weekday().replace_strict(DAYS_INTO_ROUND),
+            season=pl.col("season").cast(pl.String).str.head(4).cast(pl.Int64),
+            tier=pl.col("tier").cast(pl.Int64).clip(1, TIERS) - 1,
+        ).with_columns(learns=learns)
+
+    rows = pl.concat([of(history, "match_date", True), of(fixtures, "cutoff", False)])
+    clubs = pl.Enum(pl.concat([rows["home_team"], rows["away_team"]]).unique().sort())
+    # Once a season has begun, a straggler from the one before counts as part of it.
+    begun = pl.when("learns").then("season").otherwise(0).cum_max()
+    return (
+        rows.with_row_index("source")
+        .sort("day", "learns", "season", descending=[False, False, True])
+        .with_columns(
+            season=pl.max_horizontal("season", begun),
+            home_club=pl.col("home_team").cast(clubs).to_physical().cast(pl.Int64),
+            away_club=pl.col("away_team").cast(clubs).to_physical().cast(pl.Int64),
+        )
+        .drop("home_team", "away_team")
+    )
+
+
+def _members(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each club's tier in each season, as its first league match shows it."""
+    league = rows.filter("learns", pl.col("stage") == "league", pl.col("tier").is_not_null())
+    return (
+        league.unpivot(
+            ["home_club", "away_club"], index=["source", "day", "season", "tier"], value_name="club"
+        )
+        .sort("day", "source")
+        .unique(["club", "season"], keep="first", maintain_order=True)
+        .select("club", "season", "tier", joined="day")
+    )
+
+
+def _with_tier(rows: pl.DataFrame, members: pl.DataFrame, side: str) -> pl.DataFrame:
+    """The club's tier this season if it has played, else the match's, else its last one."""
+    known = members.select(
+        pl.col("club").alias(f"{side}_club"), "joined", last_season="season", last_tier="tier"
+    )
+    seasons_ago = pl.col("season") - pl.col("last_season")
+    # A what-if pairing carries the host's tier, which a visitor from afar has not moved to.
+    from_afar = (seasons_ago == 1) & ((pl.col("tier") - pl.col("last_tier")).abs() > 1)
+    stays = (seasons_ago == 0) | (from_afar & ~pl.col("learns") & pl.lit(side == "away"))
+    tier = pl.when(stays).then("last_tier").otherwise(pl.coalesce("tier", "last_tier"))
+    return (
+        rows.join_asof(
+            known,
+            left_on="day",
+            right_on="joined",
+            by=f"{side}_club",
+            allow_exact_matches=False,
+            check_sortedness=False,
+        )
+        .with_columns(tier.alias(f"{side}_tier"))
+        .drop("joined", "last_season", "last_tier")
+    )
+
+
+def _entries(rows: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    sides = [rows.select("season", club=f"{s}_club", tier=f"{s}_tier") for s in ("home", "away")]
+    return (
+        pl.concat(sides)
+        .unique()
+        .join(members, on=["season", "club", "tier"], how="left")
+        .sort("season", "club", "tier")
+        .with_columns(
+            pl.col("joined").fill_null(NEVER), place=pl.int_range(pl.len()).over("season")
+        )
+    )
+
+
+def _ints(columns: pl.Series | pl.DataFrame) -> Ints:
+    return columns.to_numpy().astype(np.int64)

@@ -1,0 +1,1 @@
+"""Chooses the state-space models' settings and the `sharp` strategy from the tuning seasons."""

@@ -1,0 +1,105 @@
+"""Fits the three models' settings, a group at a time."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from pipeline.arrays import Floats
+from pipeline.models.blend import Blend, Opinions
+from pipeline.models.informed import Informed
+from pipeline.models.state_space.country import Country
+from pipeline.models.state_space.market import Shape
+from pipeline.models.state_space.model import StateSpaceModel
+from pipeline.models.state_space.settings import Doubt, Motion, Motivation
+from pipeline.tuning.fitting import fit
+from pipeline.tuning.targets import Targets
+
+Rated = TypeVar("Rated", bound=StateSpaceModel)
+
+
+def _names(group: str, keys: Iterable[str]) -> list[str]:
+    return [f"{group}.{key}" for key in keys]
+
+
+SUPREMACY = [
+    *_names("strength", Motion.model_fields),
+    *_names("motivation", Motivation.model_fields),
+    *_names("pitch", ["shots", "on_target", "corners", "damping", "chance_scale"]),
+    *_names("pitch", ["red_card", "half_time_lead", "finishing"]),
+    *_names("scoreline", ["stretch", "curve", "home_shift", "rho", "mismatch_rho"]),
+]
+SUPREMACY_PRICES = _names(
+    "prices", ["match_odds", "early_share", "reaction", "form_reaction", "draws"]
+)
+TOTAL = [
+    *_names("tempo", Motion.model_fields),
+    *_names("pitch", ["total_weight", "total_scale"]),
+    *_names("scoreline", ["mismatch_goals", "total_shift"]),
+]
+BLEND_DOUBT = ["doubt_floor", "doubt_share"]
+BLEND_TOTAL = ["total_share"]
+
+
+class Sample:
+    """Several countries' matches, of which those with a closing price are scored."""
+
+    def __init__(self, history: pl.DataFrame) -> None:
+        parts = history.sort("country", "match_date", "match_id").partition_by("country")
+        self.countries = [Country(part, part.clear()) for part in parts]
+        rows = pl.concat(country.history[country.timeline.source] for country in self.countries)
+        self._scored = rows.select(Targets.IS_SCORED).to_series().to_numpy()
+        self.targets = Targets(rows.filter(Targets.IS_SCORED))
+
+    def scored(self, by_country: Iterable[Floats]) -> Floats:
+        return np.concatenate(list(by_country))[self._scored]
+
+    def result_misses(self, model: StateSpaceModel) -> Floats:
+        """With the market's total, so that the tempo filter need not run."""
+        supremacies = [model.supremacy(each, model.strengths(each)) for each in self.countries]
+        rho = self.scored(map(model.rho, self.countries, supremacies))
+        shape = Shape(self.scored(supremacies), self.targets.close.log_total, rho)
+        return self.targets.result_misses(shape)
+
+
+def tune_ratings(model: Rated, sample: Sample, progress: Callable[[str], None]) -> Rated:
+    name, reads_prices = type(model).__name__.lower(), isinstance(model, Informed)
+    countries, targets = sample.countries, sample.targets
+
+    progress(f"{name}: supremacy and draws")
+    model = fit(model, SUPREMACY + SUPREMACY_PRICES * reads_prices, sample.result_misses)
+    strengths = [model.strengths(country) for country in countries]
+    supremacies = list(map(model.supremacy, countries, strengths))
+
+    def total_misses(trial: Rated) -> Floats:
+        tempos = map(trial.tempos, countries, supremacies)
+        return targets.total_misses(sample.scored(map(trial.log_total, tempos, supremacies)))
+
+    def doubt_misses(trial: Rated) -> Floats:
+        uncertainty = sample.scored(map(trial.uncertainty, countries, strengths))
+        return targets.doubt_misses(sample.scored(supremacies), uncertainty)
+
+    progress(f"{name}: total goals and uncertainty")
+    model = fit(model, TOTAL + ["prices.totals"] * reads_prices, total_misses)
+    return fit(model, _names("doubt", Doubt.model_fields), doubt_misses)
+
+
+def tune_xg_share(model: Rated, with_commentary: Sample) -> Rated:
+    return fit(model, ["pitch.xg_share"], with_commentary.result_misses)
+
+
+def tune_blend(model: Blend, informed: pl.DataFrame, history: pl.DataFrame) -> Blend:
+    opinions = Opinions.gather(informed, history.filter(Targets.IS_SCORED))
+    matches = opinions.match_ids.to_frame().join(history, on="match_id", maintain_order="left")
+    targets = Targets(matches)
+    # No closing totals exist in the tuning seasons, and the early one is the blend's own input.
+    model = fit(model, BLEND_TOTAL, lambda trial: targets.goal_misses(trial.shape(opinions)))
+    rest = [name for name in Blend.model_fields if name not in BLEND_DOUBT + BLEND_TOTAL]
+    model = fit(model, rest, lambda trial: targets.result_misses(trial.shape(opinions)))
+    supremacy = model.shape(opinions).supremacy
+    return fit(
+        model,
+        BLEND_DOUBT,
+        lambda trial: targets.doubt_misses(supremacy, trial.uncertainty(opinions)),
+    )

@@ -1,0 +1,55 @@
+"""What the tuning aims at: mostly the market's price, which is far less noisy than a result."""
+
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+
+from pipeline.arrays import Floats
+from pipeline.betting.markets import result_probabilities
+from pipeline.betting.scores import Scores
+from pipeline.models.state_space.market import (
+    TYPICAL_TOTAL,
+    Shape,
+    implied_shape,
+    log_total,
+    over_chance,
+)
+
+# The result's share of the target, which rewards a model for what the market misses.
+RESULT_SHARE = 0.2
+
+
+class Targets:
+    """Each method gives the misses whose squares a fit makes least."""
+
+    IS_SCORED: ClassVar[pl.Expr] = pl.col("close_home").is_not_null()
+
+    def __init__(self, matches: pl.DataFrame) -> None:
+        chances = matches["close_home", "close_draw", "close_away"].to_numpy()
+        over = matches["early_over"].cast(pl.Float64).to_numpy()
+        totals = np.nan_to_num(log_total(over), nan=np.log(TYPICAL_TOTAL))
+        self.close = implied_shape(chances, totals)
+        home, away = matches["home_goals", "away_goals"].to_numpy().T
+        self._goals = home + away
+        self._wins = _mixed(chances[:, [0, 2]], np.column_stack([home > away, away > home]))
+        self._over = _mixed(over, self._goals > 2)
+
+    def result_misses(self, shape: Shape) -> Floats:
+        """The two terms of the ranked probability score."""
+        chances = result_probabilities(Scores.from_rates(**shape.rates()))
+        return (np.column_stack([chances["p_home"], chances["p_away"]]) - self._wins).ravel()
+
+    def total_misses(self, log_totals: Floats) -> Floats:
+        return np.nan_to_num(over_chance(np.exp(log_totals)) - self._over)
+
+    def goal_misses(self, shape: Shape) -> Floats:
+        return np.asarray(np.exp(shape.log_total) - self._goals)
+
+    def doubt_misses(self, supremacy: Floats, uncertainty: Floats) -> Floats:
+        """Aims the uncertainty at the root mean square distance from the closing supremacy."""
+        return 10 * (uncertainty**2 - (supremacy - self.close.supremacy) ** 2)
+
+
+def _mixed(price: Floats, result: Floats) -> Floats:
+    return (1 - RESULT_SHARE) * price + RESULT_SHARE * result
