@@ -1,0 +1,48 @@
+"""Every step in the order that they run, and every check."""
+
+from collections.abc import Iterable
+from graphlib import TopologicalSorter
+
+from pipeline.assets import bets, identities, inputs, ledger, prices, sources
+from pipeline.assets.sql import key_check, sql_checks, sql_steps
+from pipeline.assets.step import Build, Step, step
+
+_TABLE_STEPS = [
+    *inputs.STEPS,
+    *sources.STEPS,
+    *identities.STEPS,
+    *prices.STEPS,
+    *bets.STEPS,
+    *ledger.STEPS,
+    *sql_steps(),
+]
+TABLES = {table.name: table for one in _TABLE_STEPS for table in one.tables}
+CHECKS = [*(key_check(table) for table in TABLES.values() if table.key), *sql_checks()]
+
+
+@step(reads=sorted(TABLES.keys() - {name for one in _TABLE_STEPS for name in one.reads}))
+def warehouse(build: Build) -> None:
+    """The read-only copy of every table that commands and notebooks open. It changes all at once."""
+    build.db.publish(build.home)
+
+
+BUILDERS = {table.name: one for one in (*_TABLE_STEPS, warehouse) for table in one.tables}
+_NEEDS = {
+    one.name: {BUILDERS[table].name for table in one.reads if table in BUILDERS}
+    for one in BUILDERS.values()
+}
+STEPS: list[Step] = [
+    BUILDERS[name]
+    for name in TopologicalSorter(
+        {name: sorted(needs) for name, needs in _NEEDS.items()}
+    ).static_order()
+]
+
+
+def downstream_of(names: Iterable[str]) -> set[str]:
+    """These steps, and all that are built from them."""
+    found = set(names)
+    for one in STEPS:
+        if _NEEDS[one.name] & found:
+            found.add(one.name)
+    return found

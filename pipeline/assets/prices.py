@@ -1,0 +1,59 @@
+"""The market's prices and each model's."""
+
+from functools import partial
+from inspect import cleandoc
+
+from pipeline.assets.step import Build, Step, Table, step
+from pipeline.betting import closing
+from pipeline.models.base import Model
+from pipeline.models.pricing import price
+from pipeline.models.registry import Models
+from pipeline.storage.reuse import price_changed_seasons
+
+MODEL_TABLES = [f"prices_{name}" for name in Models.model_fields]
+
+
+@step(reads=("market_odds",), key=("match_id",))
+def market_prices(build: Build) -> None:
+    """The market's fair probabilities for each match, early and at the close."""
+    build.db.write("market_prices", closing.market_prices(build.db.table("market_odds")))
+
+
+def _model_step(name: str, default: Model) -> Step:
+    table = Table(f"prices_{name}", cleandoc(default.__doc__ or ""))
+
+    def run(build: Build) -> None:
+        model: Model = getattr(build.settings.models, name)
+        price_changed_seasons(
+            build.db, table.name, model.reads, model.model_dump_json(), partial(price, model)
+        )
+
+    return Step([table], (default.reads, "fixtures", "settings"), run)
+
+
+@step(
+    Table(
+        "pairing_prices",
+        "Every model's goal rates for any two current clubs, were they to meet now.",
+    ),
+    reads=(*MODEL_TABLES, "fixtures"),
+    key=("match_id", "model"),
+)
+def fixture_prices(build: Build) -> None:
+    """Every model's price for every match, past ones too, from what was known at its cut-off."""
+    prices = " union all ".join(
+        f"select '{name}' as model, * from prices_{name}" for name in Models.model_fields
+    )
+    joined = f"from ({prices}) as p join fixtures as f using (match_id)"
+    rates = "model, home_rate, away_rate, rho, uncertainty"
+    build.db.create(
+        "fixture_prices",
+        f"select match_id, {rates}, p_home, p_draw, p_away {joined} where not is_what_if",
+    )
+    build.db.create(
+        "pairing_prices",
+        f"select home_team, away_team, f.country, cutoff, {rates} {joined} where is_what_if",
+    )
+
+
+STEPS = [market_prices, *(_model_step(name, model) for name, model in Models()), fixture_prices]

@@ -1,0 +1,55 @@
+"""From the raw archive to typed rows, and from commentary lines to attempts."""
+
+from pipeline.assets.step import Build, Table, step
+from pipeline.commentary import grammar, summary
+from pipeline.importing import JUST_READ
+from pipeline.storage.archive import Archive
+from pipeline.storage.loading import load
+
+PARSERS = {
+    "parsed_attempts": grammar.attempts,
+    "own_goals": summary.own_goals,
+    "commentaries": summary.summaries,
+}
+
+
+@step(
+    Table(
+        "source_reports", "Every account of a match in every archived file, as its source gave it."
+    ),
+    Table("source_odds", "Every price in every archived file."),
+    Table("commentary_lines", "Every line of live text in every archived file, oldest first."),
+    reads=("raw_results", "raw_fixtures", "raw_commentary"),
+    key=("document",),
+)
+def documents(build: Build) -> None:
+    """Every file in the raw archive, with when it became known and what was left out of it."""
+    load(build.db, Archive(build.home.raw), JUST_READ)
+
+
+@step(
+    Table("own_goals", "Each own goal in a commentary: a goal, and no attempt."),
+    Table(
+        "commentaries", "What each commentary says of its clubs, score and ending.", ("report_id",)
+    ),
+    reads=("commentary_lines",),
+)
+def parsed_attempts(build: Build) -> None:
+    """The attempts that the grammar finds in every commentary. Each is parsed only once."""
+    db = build.db
+    parsed = db.column("select report_id from commentaries") if db.has("commentaries") else []
+    lines = grammar.in_play(
+        db.query(
+            "from commentary_lines where report_id not in (select unnest($parsed::bigint[]))",
+            parsed=parsed,
+        )
+    )
+    with db.transaction():
+        for table, parse in PARSERS.items():
+            db.append(table, parse(lines))
+            db.execute(
+                f"delete from {table} where report_id not in (select report_id from source_reports)"
+            )
+
+
+STEPS = [documents, parsed_attempts]

@@ -1,0 +1,66 @@
+"""The market's own probabilities, and how a bet's price compares with the closing one."""
+
+import polars as pl
+
+from pipeline.betting.margins import fair_probabilities
+from pipeline.betting.settlement import IS_LAY, NET_ODDS
+
+# The odds that make up each market's book, and the names of the probabilities that are kept.
+BOOKS = {
+    "match_odds": {"first_odds": "home", "draw_odds": "draw", "last_odds": "away"},
+    "total": {"first_odds": "over", "last_odds": None},
+    "handicap": {"first_odds": "cover", "last_odds": None},
+}
+
+
+def market_prices(market_odds: pl.DataFrame) -> pl.DataFrame:
+    """One row a match, with the margin removed by the power method."""
+    prices = market_odds.select("match_id").unique()
+    for time, is_closing in (("early", False), ("close", True)):
+        for market, names in BOOKS.items():
+            books = market_odds.filter(market=market, is_closing=is_closing)
+            fair = fair_probabilities(books.select(*names).to_numpy()).round(12)
+            columns = {
+                f"{time}_{name}": fair[:, n] for n, name in enumerate(names.values()) if name
+            }
+            if market == "handicap":
+                columns[f"{time}_line"] = books["line"].to_numpy()
+            prices = prices.join(
+                books.select("match_id").with_columns(**columns), on="match_id", how="left"
+            )
+    return prices
+
+
+def with_closing_value(bets: pl.DataFrame, prices: pl.DataFrame) -> pl.DataFrame:
+    """Add the fair `closing_odds` and `clv`, where the market closed on the very same bet."""
+    market, selection, line = pl.col("market"), pl.col("selection"), pl.col("line")
+
+    def either(first: str, probability: pl.Expr) -> pl.Expr:
+        return pl.when(selection == first).then(probability).otherwise(1 - probability)
+
+    results = pl.sum_horizontal(
+        (
+            selection.str.contains(result) * pl.col(f"close_{result}")
+            for result in ("home", "draw", "away")
+        ),
+        ignore_nulls=False,
+    )
+    home_line = pl.when(selection == "home").then(line).otherwise(-line)
+    back = (
+        pl.when(market.is_in(["match_odds", "double_chance"]))
+        .then(results)
+        .when(market == "draw_no_bet")
+        .then(results / (1 - pl.col("close_draw")))
+        .when((market == "total") & (line == 2.5))
+        .then(either("over", pl.col("close_over")))
+        .when((market == "handicap") & (home_line == pl.col("close_line")))
+        .then(either("home", pl.col("close_cover")))
+    )
+    closing = prices.select("match_id", "^close_.*$")
+    return (
+        bets.join(closing, on="match_id", how="left")
+        .with_columns(
+            closing_odds=1 / back, clv=NET_ODDS * pl.when(IS_LAY).then(1 - back).otherwise(back) - 1
+        )
+        .drop(closing.drop("match_id").columns)
+    )

@@ -1,0 +1,98 @@
+"""What the journal holds, and when the evidence settles a bet."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+
+class Bet(BaseModel, frozen=True):
+    """It carries its match's facts and its own rules, so that no rebuild can alter it."""
+
+    book: Literal["paper", "replay", "real"]
+    strategy: str
+    placed_at: datetime
+    competition: str
+    season: str
+    stage: str
+    home_team: str
+    away_team: str
+    # The publisher's spellings, which find the match again whatever the aliases become.
+    home_name: str
+    away_name: str
+    match_date: date
+    kickoff: datetime | None = None
+    cutoff: date | None = None
+    market: str
+    selection: str
+    line: float | None = None
+    side: str
+    bookmaker: str
+    odds: float
+    commission: float
+    probability: float | None = None
+    stake: float
+    void_if_moved_days: int
+    settings: str | None = None
+
+
+class Verdict(NamedTuple):
+    kind: Literal["score", "void", "cancelled"]
+    home_goals: int | None = None
+    away_goals: int | None = None
+    reason: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.home_goals}-{self.away_goals}" if self.kind == "score" else self.kind
+
+
+class Meeting(NamedTuple):
+    """A match between a bet's two clubs, as it is known now."""
+
+    match_id: str
+    match_date: date
+    home_goals: int | None
+    away_goals: int | None
+    # The first and last day on which it may have been abandoned.
+    abandoned_from: date | None
+    abandoned_to: date | None
+
+
+def meeting_of(bet: Bet, meetings: Sequence[Meeting]) -> Meeting | None:
+    """Where clubs meet more than once: the first that is not from before the bet's day."""
+    later = [
+        one for one in meetings if (bet.match_date - one.match_date).days <= bet.void_if_moved_days
+    ]
+    if later:
+        return min(later, key=lambda one: abs(one.match_date - bet.match_date))
+    # A match can be brought forward, but never to before the bet was placed.
+    brought_forward = [one for one in meetings if one.match_date >= bet.placed_at.date()]
+    return max(brought_forward, key=lambda one: one.match_date, default=None)
+
+
+def verdict_on(bet: Bet, meeting: Meeting | None) -> Verdict | None:
+    """None while there is no evidence, however long that is."""
+    if meeting is None:
+        return None
+    first, last = meeting.abandoned_from, meeting.abandoned_to
+    if first and last and first <= bet.match_date <= last:
+        return Verdict("void", reason="the match was abandoned")
+    if abs(meeting.match_date - bet.match_date).days > bet.void_if_moved_days:
+        return Verdict("void", reason=f"the match moved to {meeting.match_date}")
+    if meeting.home_goals is None:
+        return None
+    return Verdict("score", meeting.home_goals, meeting.away_goals)
+
+
+def is_news(verdict: Verdict, earlier: Sequence[Verdict]) -> bool:
+    if any(one.kind == "cancelled" for one in earlier):
+        return False
+    return not earlier or str(earlier[-1]) != str(verdict)
+
+
+def note_on(verdicts: Sequence[Verdict]) -> str | None:
+    """Why a bet is void, or what its result was corrected from."""
+    if len(verdicts) > 1 and verdicts[-1].kind == "score":
+        return f"corrected from {verdicts[-2]}"
+    return verdicts[-1].reason if verdicts else None

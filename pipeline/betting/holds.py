@@ -1,0 +1,21 @@
+"""Why a selection is not to be bet on now."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+STARTED = "the match has started"
+
+
+def hold_reason(selection: Mapping[str, Any], now: datetime) -> str | None:
+    """`selection` is a row of `upcoming_bets`."""
+    if selection["starts_at"] <= now:
+        return (
+            STARTED
+            if selection["kickoff"] or selection["match_date"] < now.date()
+            else "it is today, at an unknown time"
+        )
+    if selection["price_expires_at"] < now:
+        return f"the price is from {selection['priced_at']:%d %b}, too old to trust"
+    reason: str | None = selection["missing_result"]
+    return reason

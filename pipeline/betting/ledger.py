@@ -1,0 +1,58 @@
+"""From bets and their scores to ledger rows."""
+
+import polars as pl
+
+from pipeline.betting.closing import with_closing_value
+from pipeline.betting.selection import value_margin
+from pipeline.betting.settlement import settle
+
+COLUMNS = [
+    "bet_id",
+    "book",
+    "strategy",
+    "match_id",
+    "competition",
+    "season",
+    "match_date",
+    "home_team",
+    "away_team",
+    "market",
+    "selection",
+    "line",
+    "side",
+    "bookmaker",
+    "odds",
+    "commission",
+    "probability",
+    "margin",
+    "stake",
+    "liability",
+    "home_goals",
+    "away_goals",
+    "status",
+    "profit",
+    "bank",
+    "closing_odds",
+    "clv",
+    "placed_at",
+    "note",
+]
+
+
+def ledger_rows(bets: pl.DataFrame, market_prices: pl.DataFrame, bank: float) -> pl.DataFrame:
+    """A bet whose `verdict` is void or cancelled returns its stake."""
+    called_off = pl.col("verdict").is_in(["void", "cancelled"]).fill_null(False)
+    return (
+        with_closing_value(settle(bets), market_prices)
+        .with_columns(
+            pl.when(~called_off).then(pl.col("closing_odds", "clv")).name.keep(),
+            status=pl.when(called_off).then("verdict").otherwise("status"),
+            profit=pl.when(called_off).then(0.0).otherwise(pl.col("profit").round(10)),
+            margin=value_margin(),
+        )
+        .sort("book", "strategy", "match_date", "placed_at", "bet_id")
+        .with_columns(
+            bank=bank + pl.col("profit").fill_null(0).cum_sum().over("book", "strategy").round(8)
+        )
+        .select(COLUMNS)
+    )

@@ -1,0 +1,45 @@
+"""Odds and selections as people write them."""
+
+import math
+import re
+from fractions import Fraction
+
+from pipeline.errors import XgbetError
+
+MAX_ODDS = 1001.0
+_NUMBER = r"\d+(?:\.\d+)?"
+
+
+def parse_odds(text: str) -> float:
+    """Decimal odds from 2.5, 6/4, evens, +150 or -200."""
+    spelling = re.sub(r"\s", "", text).lower().replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    odds = math.nan
+    if spelling in ("evens", "evs", "even", "ev"):
+        odds = 2.0
+    elif fraction := re.fullmatch(rf"({_NUMBER})/({_NUMBER})", spelling):
+        odds = 1 + float(fraction[1]) / (float(fraction[2]) or math.nan)
+    elif re.fullmatch(rf"[+-]{_NUMBER}", spelling) and abs(american := float(spelling)) >= 100:
+        odds = 1 + (american / 100 if american > 0 else -100 / american)
+    elif re.fullmatch(r"[1-9]\d{2,3}", spelling):
+        # A spreadsheet drops the plus sign of American odds.
+        raise XgbetError(
+            f"'{text}' could be American or decimal odds. Write +{spelling} or {spelling}.0."
+        )
+    elif re.fullmatch(_NUMBER, spelling):
+        odds = float(spelling)
+    if not 1 < odds <= MAX_ODDS:
+        raise XgbetError(f"'{text}' is not odds. Write them as 2.5, 6/4 or +150.")
+    return odds
+
+
+def fractional(odds: float) -> str:
+    """The nearest fraction that is still easy to read."""
+    if odds >= 2:
+        winnings = Fraction(odds - 1).limit_denominator(20 if odds < 21 else 1)
+    else:
+        winnings = 1 / Fraction(1 / (odds - 1)).limit_denominator(20 if odds > 1.05 else 1)
+    return f"{winnings.numerator}/{winnings.denominator}"
+
+
+def american(odds: float) -> str:
+    return f"{(odds - 1) * 100 if odds >= 2 else -100 / (odds - 1):+.0f}"

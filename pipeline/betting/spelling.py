@@ -1,0 +1,60 @@
+"""Markets and selections as people write them."""
+
+import re
+
+from pipeline.betting.markets import MARKETS, MARKETS_WITH_LINES, SELECTIONS, Selection
+from pipeline.errors import XgbetError
+
+MARKET_SPELLINGS = {
+    "1x2": "match_odds",
+    "result": "match_odds",
+    "dnb": "draw_no_bet",
+    "btts": "both_score",
+    "both_teams_to_score": "both_score",
+    "totals": "total",
+    "over_under": "total",
+    "asian_handicap": "handicap",
+    "ah": "handicap",
+}
+SELECTION_SPELLINGS = {
+    **dict.fromkeys(("1", "h"), "home"),
+    **dict.fromkeys(("x", "d"), "draw"),
+    **dict.fromkeys(("2", "a"), "away"),
+    "1x": "home_draw",
+    "12": "home_away",
+    "x2": "draw_away",
+}
+MAX_LINE = 15
+
+
+def parse_selection(market: str, selection: str, line: float | None) -> Selection:
+    market_name = MARKET_SPELLINGS.get(_key(market), _key(market))
+    if market_name not in MARKETS:
+        raise XgbetError(f"'{market}' is not a market. Choose from {', '.join(MARKETS)}.")
+    if market_name not in MARKETS_WITH_LINES:
+        if line is not None:
+            raise XgbetError(f"{market_name} takes no line.")
+    elif line is None or line * 4 % 1 or abs(line) > MAX_LINE:
+        raise XgbetError(f"a {market_name} needs a line in quarter goals, such as 2.5 or -0.75.")
+    elif market_name == "total" and line <= 0:
+        raise XgbetError("a total's line must be above zero.")
+    # Adding zero turns -0.0 into 0.0, so that the two are one line.
+    return Selection(
+        market_name, _selection(market_name, selection), None if line is None else line + 0.0
+    )
+
+
+def _selection(market: str, selection: str) -> str:
+    if market == "correct_score":
+        if score := re.fullmatch(r"(\d\d?) *[-:] *(\d\d?)", selection.strip()):
+            return f"{int(score[1])}-{int(score[2])}"
+        raise XgbetError(f"'{selection}' is not a score such as 2-1.")
+    name = SELECTION_SPELLINGS.get(_key(selection), _key(selection))
+    if name not in SELECTIONS[market]:
+        choices = ", ".join(SELECTIONS[market])
+        raise XgbetError(f"'{selection}' is not a selection in {market}. Choose from {choices}.")
+    return name
+
+
+def _key(spelling: str) -> str:
+    return re.sub(r"[\s/-]+", "_", spelling.strip().lower())

@@ -1,0 +1,158 @@
+"""`table`, `players`, `query` and `parse`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import duckdb
+import typer
+
+from pipeline import clock
+from pipeline.cli.output import Format, FormatOption, show
+from pipeline.cli.reading import SeasonOption, competition_code, find_club, open_warehouse
+from pipeline.errors import XgbetError
+from pipeline.reference import COMPETITIONS
+from pipeline.storage.warehouse import Warehouse
+
+CompetitionArgument = Annotated[str | None, typer.Argument(help="Such as E0 or Championship.")]
+LEAGUE_TABLE = {
+    "": "{rank}",
+    "Club": "{team}",
+    "P": "{played}",
+    "GF": "{goals_for}",
+    "GA": "{goals_against}",
+    "Pts": "{points}",
+    "xGF": "{xgf:.1f}",
+    "xGA": "{xga:.1f}",
+    "xGD": "{xgd:+.1f}",
+    "xPts": "{xpts:.1f}",
+    "Exact": "{exact_xpts:.1f}",
+    "xRank": "{xpts_rank}",
+}
+PLAYERS = {
+    "Player": "{player}",
+    "Club": "{team}",
+    "In": "{competition}",
+    "Attempts": "{attempts}",
+    "Goals": "{goals}",
+    "xG": "{xg:.2f}",
+    "npxG": "{non_penalty_xg:.2f}",
+}
+ATTEMPTS = {
+    "Min": "{minute}",
+    "Club": "{team}",
+    "Player": "{player}",
+    "Type": lambda row: (row["attempt_type"] or "").replace("_", " "),
+    "Outcome": "{outcome}",
+    "xG": "{xg:.3f}",
+}
+
+
+class Venue(StrEnum):
+    OVERALL = "overall"
+    HOME = "home"
+    AWAY = "away"
+
+
+def table(
+    competition: CompetitionArgument = None,
+    season: SeasonOption = None,
+    venue: Venue = Venue.OVERALL,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """A league table with xG and expected points.
+
+    Example: xgbet table E1 --season 2024-25 --venue home
+    """
+    warehouse = open_warehouse()
+    held = warehouse.column("select distinct competition from league_tables")
+    code = (
+        competition_code(competition)
+        if competition
+        else next((c for c in COMPETITIONS if c in held), "E0")
+    )
+    season = _season(warehouse, "league_tables", season, code)
+    rows = warehouse.rows(
+        "from league_tables where competition = $code and season = $season and venue = $venue order by rank",
+        code=code,
+        season=season,
+        venue=venue.value,
+    )
+    share = sum(row["commentary_share"] for row in rows) / max(len(rows), 1)
+    title = (
+        f"{COMPETITIONS[code].name} {season}, {venue}. {share:.0%} of matches have commentary xG."
+    )
+    empty = f"There is no table for {code} {season}. There are tables for {', '.join(sorted(held)) or 'no league'}."
+    show(rows, form, LEAGUE_TABLE, title=title, empty=empty)
+
+
+def players(
+    competition: CompetitionArgument = None,
+    season: SeasonOption = None,
+    team: Annotated[str | None, typer.Option(help="Only this club's players.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="20 in a table, otherwise all.")] = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Players by xG, from the matches that have commentary.
+
+    Example: xgbet players E0 --team Arsenal
+    """
+    warehouse = open_warehouse()
+    code = competition_code(competition) if competition else None
+    season = _season(warehouse, "player_xg", season, code)
+    rows = warehouse.rows(
+        """from player_xg
+        where season = $season and competition = coalesce($code, competition) and team = coalesce($team, team)
+        order by xg desc, player, team, competition limit $limit""",
+        season=season,
+        code=code,
+        team=find_club(warehouse, team)["club"] if team else None,
+        limit=limit or (20 if form is Format.TABLE else None),
+    )
+    empty = "No commentary covers that. Import some, or try `xgbet run --commentary bbc`."
+    show(rows, form, PLAYERS, title=f"Players by xG, {season}", empty=empty)
+
+
+def query(
+    sql: Annotated[str, typer.Argument(help="One DuckDB query.")], form: FormatOption = Format.TABLE
+) -> None:
+    """Run read-only SQL on the warehouse.
+
+    Example: xgbet query "select xg_source, count(*) from match_xg group by 1"
+    """
+    try:
+        result = open_warehouse().connection.execute(sql)
+        names = [column[0] for column in result.description] if result else []
+        # A join can give two columns one name, and neither may be lost.
+        columns = [
+            f"{name}_{names[:n].count(name)}" if name in names[:n] else name
+            for n, name in enumerate(names)
+        ]
+        rows = [
+            dict(zip(columns, row, strict=True)) for row in (result.fetchall() if result else ())
+        ]
+    except duckdb.Error as error:
+        raise XgbetError(str(error)) from None
+    show(rows, form, columns=columns)
+
+
+def parse(
+    file: Annotated[
+        Path, typer.Argument(help="Commentary as CSV, JSON, a saved page or plain text.")
+    ],
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """The attempts in one commentary file, with the published table's xG. Nothing is stored.
+
+    Example: xgbet parse match.csv
+    """
+    from pipeline.parsing import attempts_in
+
+    show(attempts_in(file).to_dicts(), form, ATTEMPTS, empty=f"{file} has no attempts.")
+
+
+def _season(warehouse: Warehouse, table: str, season: str | None, code: str | None) -> str:
+    if season:
+        return clock.parse_season(season)
+    latest = "select max(season) from query_table($table) where competition = coalesce($code, competition)"
+    return warehouse.column(latest, table=table, code=code)[0] or ""

@@ -1,0 +1,48 @@
+"""The entry point: every command, and one clear message for each failure."""
+
+import os
+import sys
+from typing import Annotated
+
+import duckdb
+import typer
+
+from pipeline.cli import football, jobs
+from pipeline.errors import XgbetError
+from pipeline.progress import say
+from pipeline.storage.home import HOME_VARIABLE, Home
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+COMMANDS = {
+    "import": jobs.import_files,
+    "table": football.table,
+    "players": football.players,
+    "parse": football.parse,
+    "query": football.query,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+@app.callback()
+def options(
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Use the simulated home that `xgbet demo` made.")
+    ] = False,
+) -> None:
+    """Your own football betting model, from free data. XGBET_HOME says where it is kept."""
+    if demo:
+        os.environ[HOME_VARIABLE] = str(Home.demo().root)
+
+
+def main() -> None:
+    try:
+        app()
+    except (XgbetError, OSError, duckdb.IOException) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

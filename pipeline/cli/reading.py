@@ -1,0 +1,83 @@
+"""What the commands that only read have in common. None of them imports Dagster."""
+
+import difflib
+from datetime import date, timedelta
+from typing import Annotated
+
+import typer
+
+from pipeline import clock
+from pipeline.cli.output import Row
+from pipeline.errors import XgbetError
+from pipeline.identity.names import club_key, club_words
+from pipeline.progress import say
+from pipeline.reference import COMPETITION_CODES
+from pipeline.storage.home import Home
+from pipeline.storage.warehouse import Warehouse
+
+SeasonOption = Annotated[str | None, typer.Option(help="Such as 2024-25. The latest by default.")]
+StrategyOption = Annotated[str | None, typer.Option(help="Only this strategy.")]
+CompetitionsOption = Annotated[
+    list[str] | None, typer.Option("--competition", "-c", help="Only these, such as E0 or E0,E1.")
+]
+FromOption = Annotated[str | None, typer.Option("--from", help="The first season or day.")]
+ToOption = Annotated[str | None, typer.Option("--to", help="The last season or day.")]
+
+
+def open_warehouse() -> Warehouse:
+    warehouse = Warehouse.open(Home.find())
+    settings = warehouse.settings()
+    if settings["is_simulated"]:
+        say("SIMULATED DATA: it shows how xgbet works, and nothing about accuracy or profit.")
+    if settings["as_of"]:
+        say(f"As of {settings['as_of']:%Y-%m-%d %H:%M}. `xgbet run --offline` returns to today.")
+    return warehouse
+
+
+def competition_code(name: str) -> str:
+    if code := COMPETITION_CODES.get(name.strip().lower()):
+        return code
+    codes = ", ".join(dict.fromkeys(COMPETITION_CODES.values()))
+    raise XgbetError(f"'{name}' is not a competition. Choose from {codes}.")
+
+
+def one_of(name: str | None, known: list[str], what: str) -> str | None:
+    if name is None or name in known:
+        return name
+    raise XgbetError(f"'{name}' is not a {what}. Choose from {', '.join(known)}.")
+
+
+def scope(competitions: list[str] | None, first: str | None, last: str | None) -> dict[str, object]:
+    """The parameters of `pipeline.queries.IN_SCOPE`."""
+    codes = [competition_code(name) for names in competitions or () for name in names.split(",")]
+    first_season, first_day = _bound(first)
+    last_season, last_day = _bound(last)
+    return {
+        "competitions": codes or sorted(set(COMPETITION_CODES.values())),
+        "first_season": first_season or "0",
+        "last_season": last_season or "9",
+        "first_day": first_day or date.min + timedelta(1),
+        "last_day": last_day or date.max - timedelta(1),
+    }
+
+
+def _bound(text: str | None) -> tuple[str | None, date | None]:
+    if text is None:
+        return None, None
+    if text.count("-") == 2:
+        return None, clock.parse_time(text).date()
+    return clock.parse_season(text), None
+
+
+def find_club(warehouse: Warehouse, name: str) -> Row:
+    """The `country` and `club` of a known spelling. A near one is offered, and never assumed."""
+    known = warehouse.rows("select country, name, club from club_names order by name != club, club")
+    if exact := [row for row in known if club_key(row["name"]) == club_key(name)]:
+        return exact[0]
+    clubs = {club_key(row["name"]): row["club"] for row in known}
+    containing = [key for key in clubs if all(word in key for word in club_words(name))]
+    nearest = [*containing[:5], *difflib.get_close_matches(club_key(name), clubs, n=5, cutoff=0.5)]
+    names = list(dict.fromkeys(clubs[key] for key in nearest))[:4]
+    raise XgbetError(
+        f"No club is called '{name}'." + (f" The nearest are {', '.join(names)}." if names else "")
+    )

@@ -1,0 +1,52 @@
+"""Times and seasons. Every time in xgbet's tables is UK time, without a zone."""
+
+import re
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from pipeline.errors import XgbetError
+
+UK = ZoneInfo("Europe/London")
+
+
+def now() -> datetime:
+    return uk_time(datetime.now(UK))
+
+
+def uk_time(moment: datetime) -> datetime:
+    return moment.astimezone(UK).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def parse_time(text: str) -> datetime:
+    try:
+        return uk_time(datetime.fromisoformat(text.strip()))
+    except ValueError:
+        raise XgbetError(f"'{text}' is not a time. Write it as 2026-01-30 18:00.") from None
+
+
+def season_of(day: date, competition: str | None = None) -> str:
+    """Seasons turn on 1 July, except that the pandemic ran 2019-20 into August."""
+    turn = date(day.year, 7, 1)
+    if day.year == 2020:
+        turn = date(2020, 8, 1 if competition == "SC0" else 8)
+    return season_starting(day.year if day >= turn else day.year - 1)
+
+
+def season_starting(year: int) -> str:
+    return f"{year}-{(year + 1) % 100:02}"
+
+
+def start_year(season: str) -> int:
+    return int(season[:4])
+
+
+def parse_season(text: str) -> str:
+    """Accept 2024-25, 2024/25 and 2024-2025."""
+    years = re.fullmatch(r"(\d{4})[-/–](?:\d\d)?(\d\d)", text.strip())  # noqa: RUF001
+    if not years or not season_starting(int(years[1])).endswith(years[2]):
+        raise XgbetError(f"'{text}' is not a season. Write it as 2024-25.")
+    return season_starting(int(years[1]))
+
+
+def seasons_between(first: str, last: str) -> list[str]:
+    return [season_starting(year) for year in range(start_year(first), start_year(last) + 1)]

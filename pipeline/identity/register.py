@@ -1,0 +1,110 @@
+"""The matches known so far, and the accounts that sources give of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from pipeline.identity.names import club_key
+from pipeline.reference import COMPETITIONS
+
+
+class Sighting(NamedTuple):
+    """A row of the `sightings` table."""
+
+    source: str
+    source_id: str
+    competition: str
+    season: str
+    stage: str | None
+    status: str | None
+    match_date: date
+    days_late: int
+    home_name: str
+    away_name: str
+    home_text_name: str | None
+    away_text_name: str | None
+    home_goals: int | None
+    away_goals: int | None
+    first_copy: int
+    last_copy: int
+
+    @property
+    def country(self) -> str:
+        return COMPETITIONS[self.competition].country
+
+    @property
+    def spellings(self) -> tuple[list[str], list[str]]:
+        """Each side's names, the header's before the commentary's."""
+        return (
+            [name for name in (self.home_name, self.home_text_name) if name],
+            [name for name in (self.away_name, self.away_text_name) if name],
+        )
+
+    @property
+    def score(self) -> tuple[int, int] | None:
+        if self.home_goals is None or self.away_goals is None:
+            return None
+        return self.home_goals, self.away_goals
+
+    @property
+    def possible_days(self) -> Iterator[date]:
+        return (self.match_date - timedelta(days) for days in range(self.days_late + 1))
+
+    def is_near(self, other: "Sighting") -> bool:
+        """Whether the two can be of one day, allowing a day for time zones."""
+        return (
+            -other.days_late - 1 <= (self.match_date - other.match_date).days <= self.days_late + 1
+        )
+
+
+class Pairing(NamedTuple):
+    competition: str
+    season: str
+    stage: str
+    home_team: str
+    away_team: str
+
+
+@dataclass(eq=False, slots=True)
+class Match:
+    """`best` is the first account that says it was played, or else the first of all."""
+
+    pairing: Pairing
+    best: Sighting
+    sightings: list[Sighting] = field(default_factory=list)
+
+    @property
+    def is_played(self) -> bool:
+        return self.best.status == "played"
+
+
+class Register:
+    def __init__(self) -> None:
+        self.by_pairing: dict[Pairing, list[Match]] = {}
+        self.by_day: dict[tuple[str, date], list[Match]] = defaultdict(list)
+
+    def meetings(self, pairing: Pairing) -> list[Match]:
+        return sorted(self.by_pairing.get(pairing, ()), key=lambda match: match.best.match_date)
+
+    def add(self, pairing: Pairing, sighting: Sighting) -> None:
+        match = Match(pairing, sighting, [sighting])
+        self.by_pairing.setdefault(pairing, []).append(match)
+        self.by_day[pairing.competition, sighting.match_date].append(match)
+
+    def attach(self, match: Match, sighting: Sighting) -> None:
+        match.sightings.append(sighting)
+        if sighting.status == "played" and not match.is_played:
+            self.by_day[match.pairing.competition, match.best.match_date].remove(match)
+            self.by_day[match.pairing.competition, sighting.match_date].append(match)
+            match.best = sighting
+
+    def identified(self) -> Iterator[tuple[str, Match]]:
+        """Each match with its id, which holds no date and so survives a postponement."""
+        for pairing in self.by_pairing:
+            competition, season, stage, home, away = pairing
+            stem = f"{competition}_{season}_{club_key(home)}_v_{club_key(away)}"
+            stem += "_play-off" if stage == "play-off" else ""
+            for number, match in enumerate(self.meetings(pairing), 1):
+                yield (stem if number == 1 else f"{stem}_{number}"), match

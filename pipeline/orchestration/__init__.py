@@ -1,0 +1,1 @@
+"""Starting Dagster runs: from the command line, the schedule and the sensor."""

@@ -1,0 +1,32 @@
+"""Dagster's own event log, with its connections kept open."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from dagster._core.storage.event_log import SqliteEventLogStorage
+from sqlalchemy import Connection, Engine, create_engine
+
+
+class PooledEventLog(SqliteEventLogStorage):
+    """The stock class builds an engine for every statement, which doubles a weekly run's time."""
+
+    @cached_property
+    def _engines(self) -> dict[str, Engine]:
+        return {}
+
+    @contextmanager
+    def _connect(self, shard: str) -> Iterator[Connection]:
+        if shard not in self._engines:
+            with super()._connect(shard):  # It creates the shard's tables.
+                url = self.conn_string_for_shard(shard)
+                self._engines[shard] = create_engine(url, connect_args={"timeout": 60})
+        with self._db_lock, self._engines[shard].begin() as connection:
+            # Run history is derived, and not worth a disk flush for each event.
+            connection.exec_driver_sql("pragma synchronous = normal")
+            yield connection
+
+    def dispose(self) -> None:
+        for engine in self._engines.values():
+            engine.dispose()
+        super().dispose()

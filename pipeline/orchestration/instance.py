@@ -1,0 +1,104 @@
+"""The Dagster instance in the user's home."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import dagster as dg
+from filelock import FileLock, Timeout
+
+from pipeline import clock
+from pipeline.storage.archive import Archive
+from pipeline.storage.files import atomically
+from pipeline.storage.home import Home
+
+PARTITIONS = "seasons"
+CONFIG = {
+    "telemetry": {"enabled": False},
+    "nux": {"enabled": False},
+    # Capturing a run's output would take the terminal away from its progress bars.
+    "compute_logs": {
+        "module": "dagster._core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    },
+}
+UNFINISHED = [
+    dg.DagsterRunStatus.NOT_STARTED,
+    dg.DagsterRunStatus.STARTING,
+    dg.DagsterRunStatus.STARTED,
+    dg.DagsterRunStatus.CANCELING,
+]
+# A launched run has this long to take its lock before it is given up for dead.
+SECONDS_TO_START = 600
+
+
+def configure(home: Home) -> Path:
+    config = home.dagster / "dagster.yaml"
+    if not config.exists():
+        with atomically(config) as partial:
+            partial.write_text(json.dumps(CONFIG, indent=2))
+    return home.dagster
+
+
+def open_instance(home: Home) -> dg.DagsterInstance:
+    pooled = {
+        "module": "pipeline.orchestration.event_log",
+        "class": "PooledEventLog",
+        "config": {"base_dir": str(home.dagster / "history" / "runs")},
+    }
+    # Two processes must not both create Dagster's tables.
+    with FileLock(configure(home) / "setup.lock"):
+        folder = str(home.dagster)
+        instance = dg.DagsterInstance.from_ref(
+            dg.InstanceRef.from_dir(folder, overrides={"event_log_storage": pooled})
+        )
+        instance.get_dynamic_partitions(PARTITIONS)
+    return instance
+
+
+def register_seasons(
+    instance: dg.DagsterInstance, home: Home, first: str, last: str
+) -> dict[str, str]:
+    """Make sure that the seasons are partitions, and give the tags of one run over them all."""
+    archived = {folder.name for folder in Archive(home.raw).root.glob("*/[0-9]*-[0-9][0-9]")}
+    with FileLock(configure(home) / "setup.lock"):
+        known = instance.get_dynamic_partitions(PARTITIONS)
+        ends = {first, last, *known, *archived}
+        wanted = clock.seasons_between(min(ends), max(ends))
+        # A range of partitions follows the order in which they were added.
+        if known != wanted[: len(known)]:
+            for season in known:
+                instance.delete_dynamic_partition(PARTITIONS, season)
+        instance.add_dynamic_partitions(PARTITIONS, wanted)
+    return {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}
+
+
+@contextmanager
+def alive(home: Home, run_id: str) -> Iterator[None]:
+    """Hold a lock that the system gives back if the run is killed."""
+    with FileLock(_lock_path(home, run_id), is_singleton=True, thread_local=False):
+        yield
+
+
+def clear_dead_runs(instance: dg.DagsterInstance, home: Home) -> None:
+    """A killed run would stay started for ever, and in time fill the queue."""
+    for record in instance.get_run_records(dg.RunsFilter(statuses=UNFINISHED)):
+        run = record.dagster_run
+        from_command = "xgbet/command" in run.tags
+        if (
+            not from_command
+            and time.time() - record.update_timestamp.timestamp() < SECONDS_TO_START
+        ):
+            continue
+        try:
+            with FileLock(_lock_path(home, run.run_id), blocking=False):
+                if (latest := instance.get_run_by_id(run.run_id)) and not latest.is_finished:
+                    instance.report_run_failed(latest, "Its process ended before the run did.")
+        except Timeout:
+            continue
+
+
+def _lock_path(home: Home, run_id: str) -> Path:
+    return home.dagster / "alive" / f"{run_id}.lock"

@@ -1,0 +1,38 @@
+"""Progress and notices. They go to standard error, so that standard output holds only data."""
+
+import re
+import sys
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Outside text cannot be allowed to drive the terminal."""
+    return CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def track(
+    items: Collection[Item], doing: str, name: Callable[[Item], str] | None = None
+) -> Iterator[Item]:
+    """Iterate under a bar with the time left, where a terminal is there to show it."""
+    if not sys.stderr.isatty() or not items:
+        yield from items
+        return
+    from rich import get_console, reconfigure
+    from rich.progress import MofNCompleteColumn, Progress
+
+    if not get_console().stderr:
+        reconfigure(stderr=True)
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True) as bar:
+        task = bar.add_task(doing, total=len(items))
+        for item in items:
+            bar.update(task, description=f"{doing} {name(item):24}" if name else doing)
+            yield item
+            bar.advance(task)

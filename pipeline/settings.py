@@ -1,0 +1,174 @@
+"""The settings in `xgbet.toml`."""
+
+import difflib
+import re
+import tomllib
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
+
+from pipeline.betting.strategy import Strategy
+from pipeline.errors import FileError
+from pipeline.models.registry import Models
+from pipeline.reference import BOOKMAKER_NAMES, COMPETITION_CODES, COMPETITIONS, bookmaker_name
+from pipeline.section import Section
+from pipeline.sources.gather import read_bytes
+from pipeline.sources.text import decode
+from pipeline.storage.home import Home
+
+Publisher = Literal["bbc", "espn", "sportinglife"]
+ENGLAND = ("E0", "E1", "E2", "E3")
+LEAGUES = tuple(code for code, competition in COMPETITIONS.items() if not competition.is_cup)
+# The first is the default.
+SHIPPED_STRATEGIES: dict[str, dict[str, Any]] = {"published": {}}
+
+
+class Xg(Section):
+    table: Literal["recalibrated", "as_printed"] = "recalibrated"
+    prior_weight: float = Field(1.0, gt=0)
+    shots_window_days: int = Field(240, ge=30, le=3650)
+
+
+class Strengths(Section):
+    window: int = Field(46, ge=2, le=500)
+    earlier_seasons: int = Field(2, ge=0, le=15)
+    min_matches_per_venue: int = Field(10, ge=1)
+    division_factors: Literal["published", "estimated"] = "published"
+
+
+class Journal(Section):
+    max_price_age_days: float = Field(4, gt=0, le=365)
+    void_if_moved_days: int = Field(3, ge=0, le=365)
+    backups: int = Field(20, ge=1)
+
+
+class Settings(Section):
+    competitions: tuple[str, ...] | None = Field(None, min_length=1)
+    commentary: tuple[Publisher, ...] = ()
+    bookmakers: tuple[str, ...] = Field(("Bet365",), min_length=1)
+    bank: float = Field(100, gt=0)
+    commission: float = Field(0.05, ge=0, lt=1)
+    xg: Xg = Xg()
+    strengths: Strengths = Strengths()
+    journal: Journal = Journal()
+    models: Models = Models()
+    strategies: dict[str, Strategy] = Field({}, validate_default=True)
+
+    @classmethod
+    def load(cls, home: Home) -> Self:
+        if not home.settings.exists():
+            return cls()
+        file = str(home.settings)
+        text = decode(read_bytes(home.settings), file)
+        try:
+            return cls.model_validate(tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            raise FileError(file, f"not valid TOML: {error}") from None
+        except ValidationError as errors:
+            first = errors.errors()[0]
+            raise FileError(file, _explain(first), _line_of(first, text)) from None
+
+    @property
+    def downloaded(self) -> tuple[str, ...]:
+        """The divisions to download. The ones that feed them come too."""
+        return self.competitions or ENGLAND
+
+    @property
+    def bet_on(self) -> tuple[str, ...]:
+        """Left unset, any division with results. The National League only feeds League Two."""
+        return self.competitions or tuple(code for code in LEAGUES if code != "EC")
+
+    def bookmakers_of(self, strategy: Strategy) -> list[str]:
+        return [bookmaker_name(name) for name in strategy.bookmakers or self.bookmakers]
+
+    def behind(self, strategy: str) -> str:
+        """The settings that a strategy's bets depend on, as JSON."""
+        model = self.strategies[strategy].model
+        used: dict[str, Any] = dict.fromkeys(
+            ("bookmakers", "bank", "commission", "xg", "strengths"), True
+        )
+        return self.model_dump_json(include=used | {"models": {model}, "strategies": {strategy}})
+
+    @field_validator("competitions", "commentary", "bookmakers", mode="before")
+    @classmethod
+    def _lower_case_list(cls, names: object) -> object:
+        listed = [names] if isinstance(names, str) else names
+        return (
+            [str(name).strip().lower() for name in listed]
+            if isinstance(listed, list | tuple)
+            else names
+        )
+
+    @field_validator("competitions")
+    @classmethod
+    def _known_leagues(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        for name in names or ():
+            if COMPETITION_CODES.get(name) not in LEAGUES:
+                raise ValueError(f"'{name}' is not a division. Choose from {', '.join(LEAGUES)}")
+        return names and tuple(COMPETITION_CODES[name] for name in names)
+
+    @field_validator("bookmakers")
+    @classmethod
+    def _known_bookmakers(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        _check_bookmakers(names)
+        return tuple(map(bookmaker_name, names))
+
+    @field_validator("strategies", mode="before")
+    @classmethod
+    def _over_shipped(cls, own: object) -> object:
+        """The user's keys change a shipped strategy, and `name = false` drops it."""
+        if not isinstance(own, dict):
+            return own
+        changed = {
+            name: SHIPPED_STRATEGIES.get(name, {}) | keys if isinstance(keys, dict) else keys
+            for name, keys in own.items()
+        }
+        merged = SHIPPED_STRATEGIES | changed
+        return {name: keys for name, keys in merged.items() if keys is not False}
+
+    @model_validator(mode="after")
+    def _strategies_are_possible(self) -> Self:
+        if not self.strategies:
+            raise ValueError("strategies: at least one is needed")
+        for name, strategy in self.strategies.items():
+            if strategy.model not in Models.model_fields:
+                models = ", ".join(Models.model_fields)
+                raise ValueError(
+                    f"strategies.{name}.model: '{strategy.model}' is not one of {models}"
+                )
+            _check_bookmakers(strategy.bookmakers, f"strategies.{name}.bookmakers: ")
+        return self
+
+
+def _check_bookmakers(names: tuple[str, ...], key: str = "") -> None:
+    for name in names:
+        if name.strip().lower() not in BOOKMAKER_NAMES:
+            known = ", ".join(sorted(set(BOOKMAKER_NAMES.values())))
+            raise ValueError(f"{key}'{name}' is not a bookmaker. Choose from {known}")
+
+
+def _explain(error: ErrorDetails) -> str:
+    path = [part for part in error["loc"] if isinstance(part, str)]
+    key = ".".join(path)
+    if error["type"] == "extra_forbidden":
+        nearest = difflib.get_close_matches(path[-1], _keys_beside(path), n=1)
+        return f"{key} is not a setting." + (f" Did you mean {nearest[0]}?" if nearest else "")
+    if error["type"] == "value_error":
+        return ": ".join(filter(None, (key, error["msg"].removeprefix("Value error, "))))
+    return f"{key} = {error['input']!r}: {error['msg'][0].lower()}{error['msg'][1:]}"
+
+
+def _keys_beside(path: list[str]) -> list[str]:
+    section: BaseModel = Strategy() if path[0] == "strategies" else Settings()
+    for name in path[:-1] if path[0] != "strategies" else ():
+        section = getattr(section, name)
+    return list(type(section).model_fields)
+
+
+def _line_of(error: ErrorDetails, text: str) -> int | None:
+    """The line that sets the key, if only one can be meant."""
+    names = [part for part in error["loc"] if isinstance(part, str)]
+    sets_key = re.compile(rf"\s*{re.escape(names[-1])}\s*=") if names else None
+    found = [n for n, line in enumerate(text.splitlines(), 1) if sets_key and sets_key.match(line)]
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,110 @@
+"""ESPN's bulk archive: its fixtures and commentary files, each read with its look-up tables."""
+
+import polars as pl
+
+from pipeline.clock import UK
+from pipeline.reference import COMPETITION_CODES
+from pipeline.sources.dates import with_season
+from pipeline.sources.records import LINES, REPORTS, Document, Records, conform, stage_of
+from pipeline.sources.sheet import Sheet
+
+COMMENTARY = ("seasonType", "eventId", "commentaryOrder", "commentaryText", "updateDateTime")
+FIXTURES = ("seasonType", "eventId", "date", "homeTeamId", "awayTeamId", "statusId")
+LEAGUES = ("seasonType", "seasonSlug", "midsizeName")
+TEAMS = ("teamId", "displayName", "slug")
+# Scheduled matches are left out: the archive is a snapshot, and their dates go stale.
+STATUSES = {
+    27: "abandoned",
+    51: "abandoned",
+    28: "played",
+    45: "played",
+    46: "played",
+    47: "played",
+}
+FULL_TIME = 28
+# How long after a match its lines can first reach the archive.
+DAYS_LATE = 3
+
+
+def read_fixtures(document: Document) -> Records:
+    sheet = Sheet.read(document.content, document.origin, FIXTURES)
+    rounds = _rounds(document)
+    sheet = sheet.where(pl.col("seasontype").is_in(rounds["round"].to_list()))
+    teams = Sheet.read(document.files["teams.csv"], f"teams.csv of {document.origin}", TEAMS)
+    names = dict(zip(teams.text("teamId"), teams.text("displayName"), strict=True))
+    status = sheet.counts("statusId")
+    events = pl.DataFrame(
+        {
+            "round": sheet.text("seasonType"),
+            "source_id": sheet.text("eventId", required=True),
+            "kickoff": _uk_times(sheet, "date"),
+            "status": status.replace_strict(STATUSES, default=None, return_dtype=pl.String),
+            "home_name": sheet.text("homeTeamId").replace_strict(names, default=None),
+            "away_name": sheet.text("awayTeamId").replace_strict(names, default=None),
+            # Other scores may include extra time.
+            "home_goals": sheet.counts("homeTeamScore").set(status != FULL_TIME, None),
+            "away_goals": sheet.counts("awayTeamScore").set(status != FULL_TIME, None),
+        }
+    )
+    dated = events.drop_nulls("status").with_columns(
+        match_date=pl.col("kickoff").dt.date(), days_late=0
+    )
+    return Records(_reports(dated, rounds), notes=sheet.notes)
+
+
+def read_commentary(document: Document) -> Records:
+    sheet = Sheet.read(document.content, document.origin, COMMENTARY)
+    lines = commentary_lines(sheet).with_columns(
+        round=sheet.text("seasonType"), updated=_uk_times(sheet, "updateDateTime")
+    )
+    # The line-ups of a postponed match can be stamped weeks before it was played.
+    in_play = pl.col("updated").filter(pl.col("clock").is_not_null())
+    events = lines.group_by("source_id", maintain_order=True).agg(
+        pl.col("round").first(),
+        match_date=pl.coalesce(in_play.min(), pl.col("updated").min()).dt.date(),
+        days_late=pl.lit(DAYS_LATE),
+    )
+    reports = _reports(events, _rounds(document))
+    lines = lines.join(reports["source_id", "report_id"], on="source_id").drop_nulls("text")
+    notes = sheet.notes
+    if unknown := len(events) - len(reports):
+        notes += (f"{unknown} matches are not in a competition that xgbet knows",)
+    return Records(reports, conform(lines, LINES), notes=notes)
+
+
+def commentary_lines(sheet: Sheet) -> pl.DataFrame:
+    sheet.text("commentaryOrder", required=True)
+    return pl.DataFrame(
+        {
+            "source_id": sheet.text("eventId", required=True),
+            "sequence": sheet.counts("commentaryOrder", highest=99_999),
+            "clock": sheet.text("clockDisplayValue"),
+            "text": sheet.text("commentaryText"),
+        }
+    )
+
+
+def _rounds(document: Document) -> pl.DataFrame:
+    """The competition and stage of each `seasonType` that xgbet knows."""
+    sheet = Sheet.read(document.files["leagues.csv"], f"leagues.csv of {document.origin}", LEAGUES)
+    rows = [
+        (season_type, competition, stage_of(competition, slug))
+        for season_type, slug, league in zip(*map(sheet.text, LEAGUES), strict=True)
+        if (competition := COMPETITION_CODES.get((league or "").lower()))
+    ]
+    schema = dict.fromkeys(("round", "competition", "stage"), pl.String)
+    return pl.DataFrame(rows, schema=schema, orient="row").unique("round")
+
+
+def _reports(events: pl.DataFrame, rounds: pl.DataFrame) -> pl.DataFrame:
+    known = events.join(rounds, on="round", maintain_order="left")
+    reports = with_season(known).with_columns(source=pl.lit("espn"))
+    return conform(reports.with_row_index("report_id"), REPORTS)
+
+
+def _uk_times(sheet: Sheet, name: str) -> pl.Series:
+    text = sheet.text(name, required=True).str.replace("T", " ").str.head(16)
+    times = text.str.to_datetime("%Y-%m-%d %H:%M", time_zone="UTC", strict=False)
+    cause = "is not a time such as 2024-08-17 14:00:00. Use the file as it was downloaded."
+    sheet.refuse(~(times.dt.year() > 1900).fill_null(False), name, cause)
+    return times.dt.convert_time_zone(UK.key).dt.replace_time_zone(None)

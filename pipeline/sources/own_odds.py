@@ -1,0 +1,62 @@
+"""A user's own odds, in any market."""
+
+import polars as pl
+
+from pipeline.betting.odds import parse_odds
+from pipeline.betting.spelling import MAX_LINE, parse_selection
+from pipeline.errors import FileError, XgbetError
+from pipeline.reference import bookmaker_name
+from pipeline.sources.dates import read_times
+from pipeline.sources.plain import number_matches, typed_matches
+from pipeline.sources.records import ODDS, Document, Records, conform
+from pipeline.sources.sheet import LINE, Sheet
+
+COLUMNS = ("competition", "date", "home_team", "away_team", "market", "selection", "odds")
+OFFER = pl.Schema(
+    {
+        "market": pl.String,
+        "selection": pl.String,
+        "line": pl.Float64,
+        "side": pl.String,
+        "odds": pl.Float64,
+        "bookmaker": pl.String,
+    }
+)
+UNNAMED_BOOKMAKER = "Own"
+
+
+def read(document: Document) -> Records:
+    sheet = Sheet.read(document.content, document.origin, COLUMNS)
+    if sheet.has("stake"):
+        cause = "it has stakes, so it holds bets and not odds. Enter it with `xgbet bet load`."
+        raise FileError(document.origin, cause)
+    rows = typed_offers(sheet).with_columns(is_closing=False, status=pl.lit("scheduled"))
+    reports, offers = number_matches(rows, "odds")
+    return Records(reports, odds=conform(offers, ODDS))
+
+
+def typed_offers(sheet: Sheet) -> pl.DataFrame:
+    """Each row's match, kick-off, selection and price."""
+    sheet.refuse_cut_off()
+    cells = zip(
+        sheet.rows[LINE],
+        sheet.text("market", required=True),
+        sheet.text("selection", required=True),
+        sheet.numbers("line", -MAX_LINE, MAX_LINE),
+        sheet.text("side").fill_null("back").str.to_lowercase(),
+        sheet.text("odds", required=True),
+        sheet.text("bookmaker").fill_null(UNNAMED_BOOKMAKER),
+        strict=True,
+    )
+    offers = []
+    for number, market, selection, line, side, odds, bookmaker in cells:
+        try:
+            if side not in ("back", "lay"):
+                raise XgbetError(f"side '{side}' is neither back nor lay.")
+            picked = parse_selection(market, selection, line)
+            offers.append((*picked, side, parse_odds(odds), bookmaker_name(bookmaker)))
+        except XgbetError as error:
+            raise FileError(sheet.file, str(error), number) from None
+    kickoff = pl.col("match_date").dt.combine(pl.lit(read_times(sheet, "time")))
+    matches = typed_matches(sheet).with_columns(kickoff=kickoff)
+    return matches.hstack(pl.DataFrame(offers, schema=OFFER, orient="row"))

@@ -1,0 +1,49 @@
+"""The plain commentary CSV that anyone can make."""
+
+import polars as pl
+
+from pipeline.sources.dates import read_dates, with_season
+from pipeline.sources.records import LINES, REPORTS, Document, Records, conform
+from pipeline.sources.sheet import Sheet
+
+COLUMNS = ("competition", "date", "home_team", "away_team", "minute", "text")
+
+
+def read(document: Document) -> Records:
+    sheet = Sheet.read(document.content, document.origin, COLUMNS)
+    rows = typed_matches(sheet).with_columns(clock=sheet.text("minute"), text=sheet.text("text"))
+    reports, lines = number_matches(rows, "csv")
+    return Records(reports, in_playing_order(lines), notes=sheet.notes)
+
+
+def typed_matches(sheet: Sheet) -> pl.DataFrame:
+    """The match that each row of a user's file is about."""
+    matches = {
+        "competition": sheet.competitions(),
+        "match_date": read_dates(sheet, "date"),
+        "home_name": sheet.names("home_team"),
+        "away_name": sheet.names("away_team"),
+    }
+    return with_season(pl.DataFrame(matches))
+
+
+def number_matches(rows: pl.DataFrame, source: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """One report for each match among the rows, and the rows with its `report_id`."""
+    key = pl.concat_str("competition", "match_date", "home_name", "away_name", separator="|")
+    rows = rows.with_columns(source_id=key.str.to_lowercase(), source=pl.lit(source), days_late=0)
+    reports = rows.unique("source_id", keep="first", maintain_order=True).with_row_index(
+        "report_id"
+    )
+    numbered = rows.join(reports["source_id", "report_id"], on="source_id", maintain_order="left")
+    return conform(reports, REPORTS), numbered
+
+
+def in_playing_order(lines: pl.DataFrame) -> pl.DataFrame:
+    """Number each match's lines, turning round those that were pasted newest first."""
+    minute = pl.col("clock").str.extract(r"(\d{1,3})").cast(pl.Int32, strict=False).drop_nulls()
+    newest_first = (minute.diff().sign().sum() < 0).over("report_id")
+    position = pl.int_range(pl.len()).over("report_id")
+    sequence = (
+        pl.when(newest_first).then(pl.len().over("report_id") - 1 - position).otherwise(position)
+    )
+    return conform(lines.drop_nulls("text").with_columns(sequence=sequence), LINES)

@@ -1,0 +1,110 @@
+"""What every reader takes, and the typed frames that it gives back."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from pipeline.reference import COMPETITIONS
+
+SIDES = ("home", "away")
+COUNTS = ("goals", "half_time_goals", "shots", "on_target", "corners", "reds")
+
+# One source's account of one match. `report_id` numbers a document's reports from zero.
+REPORTS = pl.Schema(
+    {
+        "report_id": pl.Int64(),
+        "source": pl.String(),
+        "source_id": pl.String(),
+        "competition": pl.String(),
+        "season": pl.String(),
+        "stage": pl.String(),
+        # played, scheduled, in_play, postponed or abandoned; null if only the commentary says.
+        "status": pl.String(),
+        "match_date": pl.Date(),
+        "days_late": pl.Int32(),
+        "kickoff": pl.Datetime(),
+        "home_name": pl.String(),
+        "away_name": pl.String(),
+        **{f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES},
+        **{f"{side}_provider_xg": pl.Float64() for side in SIDES},
+    }
+)
+LINES = pl.Schema(
+    {"report_id": pl.Int64, "sequence": pl.Int32, "clock": pl.String, "text": pl.String}
+)
+ODDS = pl.Schema(
+    {
+        "report_id": pl.Int64,
+        "bookmaker": pl.Categorical(),
+        "is_closing": pl.Boolean,
+        "market": pl.Categorical(),
+        "selection": pl.Categorical(),
+        "line": pl.Float64,
+        "side": pl.Categorical(),
+        "odds": pl.Float64,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    """Files that are read together, by their role. `origin` is a path or URL, for messages."""
+
+    kind: str
+    origin: str
+    files: Mapping[str, bytes]
+
+    @property
+    def content(self) -> bytes:
+        """The main file, which comes first."""
+        return next(iter(self.files.values()))
+
+
+@dataclass(frozen=True)
+class Records:
+    reports: pl.DataFrame = field(default_factory=REPORTS.to_frame)
+    lines: pl.DataFrame = field(default_factory=LINES.to_frame)
+    odds: pl.DataFrame = field(default_factory=ODDS.to_frame)
+    # What was left out of a readable file, and why.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def last_season(self) -> str:
+        return str(self.reports["season"].max())
+
+    def label(self, otherwise: str) -> str:
+        """A name for the archive. One match's commentary goes by its publisher's id for it."""
+        is_one_commentary = len(self.reports) == 1 and not self.lines.is_empty()
+        return self.reports["source_id"][0] if is_one_commentary else otherwise
+
+
+def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """The schema's columns in its order and types, null where the frame lacks them."""
+    missing = (pl.lit(None).alias(name) for name in schema if name not in frame.columns)
+    typed = frame.with_columns(missing).select(schema.names()).cast(schema)
+    return typed.head(len(frame))
+
+
+def report_frame(reports: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+    rows = [{"days_late": 0, **report, "report_id": index} for index, report in enumerate(reports)]
+    return pl.DataFrame(rows, schema=REPORTS)
+
+
+def line_frame(lines: Iterable[tuple[str | None, str]], report_id: int = 0) -> pl.DataFrame:
+    """One match's (clock, text) pairs, oldest first."""
+    rows = [(report_id, sequence, *line) for sequence, line in enumerate(lines)]
+    return pl.DataFrame(rows, schema=LINES, orient="row")
+
+
+def stage_of(competition: str, round_name: str | None) -> str:
+    """League, play-off or cup, from a publisher's name for the round."""
+    if COMPETITIONS[competition].is_cup:
+        return "cup"
+    name = (round_name or "").lower()
+    # Belgium and Greece end with group rounds that football-data counts as league matches.
+    if name == "playoff-round" and COMPETITIONS[competition].pairings_repeat:
+        return "league"
+    knockout = ("play-off", "playoff", "final", "promotion", "relegation", "elimination")
+    return "play-off" if any(word in name for word in knockout) else "league"

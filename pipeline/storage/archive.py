@@ -1,0 +1,96 @@
+"""The raw archive: every download and import, zipped, and never overwritten.
+
+A document is `raw/<kind>/<season>/<known at, UTC>_<content hash>_<label>.zip`. There is no index
+to share or to lose, so any number of processes can add to it.
+"""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+import zlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pipeline.clock import UK, uk_time
+from pipeline.errors import FileError
+from pipeline.sources.records import Document
+from pipeline.storage.files import atomically
+
+FORMAT_VERSION = 1
+STAMP = "%Y%m%dT%H%M%S.%fZ"
+ENTRY_NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)_([0-9a-f]{16})_(.*)\.zip")
+
+
+@dataclass(frozen=True, order=True)
+class Entry:
+    known_at: datetime
+    path: Path
+    kind: str
+    season: str
+    digest: str
+    label: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}/{self.season}/{self.path.name}"
+
+    def open(self) -> Document:
+        try:
+            with zipfile.ZipFile(self.path) as packed:
+                about = json.loads(packed.comment)
+                files = {role: packed.read(role) for role in packed.namelist()}
+        except (zipfile.BadZipFile, zlib.error, ValueError) as error:
+            cause = (
+                f"damaged ({error}). Restore it from a backup, or delete it and import it again."
+            )
+            raise FileError(str(self.path), cause) from None
+        if about["format"] > FORMAT_VERSION:
+            raise FileError(str(self.path), "written by a newer xgbet. Upgrade to read it.")
+        return Document(self.kind, about["origin"], files)
+
+
+@dataclass(frozen=True)
+class Archive:
+    root: Path
+
+    def entries(self, kind: str = "*", season: str = "*") -> list[Entry]:
+        """Oldest first."""
+        return sorted(filter(None, map(_entry, self.root.glob(f"{kind}/{season}/*.zip"))))
+
+    def add(self, document: Document, season: str, label: str, known_at: datetime) -> Path:
+        """File a document under its last season. `label` says what it is a copy of."""
+        stamp = known_at.replace(tzinfo=UK).astimezone(UTC).strftime(STAMP)
+        name = f"{stamp}_{digest(document)}_{safe_label(label)}.zip"
+        path = self.root / document.kind / season / name
+        with atomically(path) as partial:
+            partial.write_bytes(_pack(document))
+        return path
+
+
+def digest(document: Document) -> str:
+    """The same for the same content, whatever the files were called."""
+    parts = sorted(hashlib.sha256(content).digest() for content in document.files.values())
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+
+
+def safe_label(label: str) -> str:
+    return re.sub(r"[^A-Za-z0-9.-]+", "-", label)[:80]
+
+
+def _entry(path: Path) -> Entry | None:
+    if not (parts := ENTRY_NAME.fullmatch(path.name)):
+        return None
+    known_at = uk_time(datetime.fromisoformat(parts[1]))
+    return Entry(known_at, path, path.parent.parent.name, path.parent.name, parts[2], parts[3])
+
+
+def _pack(document: Document) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
+        packed.comment = json.dumps({"format": FORMAT_VERSION, "origin": document.origin}).encode()
+        for role, content in document.files.items():
+            packed.writestr(role, content)
+    return buffer.getvalue()

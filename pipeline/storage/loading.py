@@ -1,0 +1,110 @@
+"""Keep the build database's copy of the raw archive up to date, reading each document once."""
+
+from collections.abc import Iterable, Iterator
+
+import polars as pl
+
+from pipeline import progress
+from pipeline.sources import readers
+from pipeline.sources.records import LINES, ODDS, REPORTS, Records
+from pipeline.storage.archive import Archive, Entry
+from pipeline.storage.build import BuildDatabase
+
+DOCUMENTS = pl.Schema(
+    {
+        "document_id": pl.Int64(),
+        "document": pl.String(),
+        "kind": pl.String(),
+        "origin": pl.String(),
+        "known_at": pl.Datetime(),
+        "last_match_date": pl.Date(),
+        "reports": pl.Int64(),
+        "notes": pl.List(pl.String),
+    }
+)
+# A report's id is its document's, times this, plus its place in the document.
+REPORTS_PER_DOCUMENT = 10_000_000
+ROWS_PER_BATCH = 1_000_000
+
+Loaded = tuple[Entry, str, Records]
+
+
+def load(db: BuildDatabase, archive: Archive, already_read: dict[str, Records]) -> None:
+    """`already_read` holds, by content hash, what an import has just read to check it."""
+    if not db.has("documents"):
+        db.execute("create sequence if not exists document_ids")
+        _insert(db, [])
+    entries = {entry.name: entry for entry in archive.entries()}
+    loaded = set(db.column("select document from documents"))
+    if gone := loaded - entries.keys():
+        _forget(db, sorted(gone))
+    new = [entry for name, entry in entries.items() if name not in loaded]
+    documents = (_read(entry, already_read) for entry in progress.track(new, "Loading files"))
+    for batch in _batches(documents):
+        _insert(db, batch)
+
+
+def _read(entry: Entry, already_read: dict[str, Records]) -> Loaded:
+    document = entry.open()
+    return entry, document.origin, already_read.pop(entry.digest, None) or readers.read(document)
+
+
+def _batches(documents: Iterable[Loaded]) -> Iterator[list[Loaded]]:
+    batch, rows = [], 0
+    for loaded in documents:
+        batch.append(loaded)
+        rows += len(loaded[2].odds) + len(loaded[2].lines)
+        if rows > ROWS_PER_BATCH:
+            yield batch
+            batch, rows = [], 0
+    if batch:
+        yield batch
+
+
+def _insert(db: BuildDatabase, batch: list[Loaded]) -> None:
+    ids = db.column("select nextval('document_ids') from range($count)", count=len(batch))
+    documents = [
+        (
+            id_,
+            entry.name,
+            entry.kind,
+            origin,
+            entry.known_at,
+            records.reports["match_date"].max(),
+            len(records.reports),
+            records.notes,
+        )
+        for id_, (entry, origin, records) in zip(ids, batch, strict=True)
+    ]
+
+    def stacked(frames: list[pl.DataFrame], schema: pl.Schema) -> pl.DataFrame:
+        owners = pl.DataFrame(
+            {"id": ids, "rows": map(len, frames)}, schema={"id": pl.Int64, "rows": pl.Int64}
+        )
+        document_id = owners.select(
+            pl.col("id").repeat_by("rows").explode().drop_nulls()
+        ).to_series()
+        rows = pl.concat([schema.to_frame(), *frames])
+        return rows.with_columns(report_id=rows["report_id"] + document_id * REPORTS_PER_DOCUMENT)
+
+    reports = stacked([records.reports for *_, records in batch], REPORTS)
+    with db.transaction():
+        db.append("documents", pl.DataFrame(documents, schema=DOCUMENTS, orient="row"))
+        db.append(
+            "source_reports",
+            reports.with_columns(document_id=pl.col("report_id") // REPORTS_PER_DOCUMENT),
+        )
+        db.append("source_odds", stacked([records.odds for *_, records in batch], ODDS))
+        db.append("commentary_lines", stacked([records.lines for *_, records in batch], LINES))
+
+
+def _forget(db: BuildDatabase, documents: list[str]) -> None:
+    with db.transaction():
+        db.execute("delete from documents where document in $documents", documents=documents)
+        db.execute(
+            "delete from source_reports where document_id not in (select document_id from documents)"
+        )
+        for table in ("source_odds", "commentary_lines"):
+            db.execute(
+                f"delete from {table} where report_id not in (select report_id from source_reports)"
+            )

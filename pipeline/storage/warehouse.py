@@ -1,0 +1,70 @@
+"""The published warehouse, as readers see it: always one whole build."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import duckdb
+
+from pipeline.errors import XgbetError
+from pipeline.storage.home import Home
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = dict[str, Any]
+# A query may read the warehouse and nothing else: no files, no extensions, no network.
+READ_ONLY: dict[str, Any] = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "lock_configuration": True,
+}
+
+
+class Database:
+    """Queries take `$name` parameters, so outside text never becomes SQL."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+
+    def query(self, sql: str, **parameters: object) -> "pl.DataFrame":
+        return self.connection.sql(sql, params=parameters or None).pl()
+
+    def table(self, name: str) -> "pl.DataFrame":
+        return self.query("from query_table($name)", name=name)
+
+    def rows(self, sql: str, **parameters: object) -> list[Row]:
+        """Without polars, which takes longer to import than most queries take to run."""
+        cursor = self.connection.execute(sql, parameters)
+        columns = [column[0] for column in cursor.description]
+        return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+
+    def column(self, sql: str, **parameters: object) -> list[Any]:
+        return [row[0] for row in self.connection.execute(sql, parameters).fetchall()]
+
+    def settings(self) -> Mapping[str, Any]:
+        return self.rows("from settings")[0]
+
+
+class Warehouse(Database):
+    def __init__(self, path: Path) -> None:
+        super().__init__(duckdb.connect(path, read_only=True, config=READ_ONLY))
+
+    @classmethod
+    def open(cls, home: Home) -> Self:
+        # A build can publish and clear away the old snapshot between the two steps.
+        for _ in range(3):
+            snapshot = home.warehouse.resolve()
+            try:
+                return cls(snapshot)
+            except duckdb.Error as error:
+                if snapshot.exists():
+                    raise XgbetError(
+                        f"The warehouse does not open ({error}). Rebuild it with `xgbet run --offline`."
+                    ) from None
+        if home.raw.exists():
+            raise XgbetError("There is no warehouse. Build it with `xgbet run --offline`.")
+        raise XgbetError(
+            f"There is no data in {home.root} yet. Start with `xgbet run`, `xgbet import PATH` "
+            "or `xgbet demo`."
+        )

@@ -1,0 +1,40 @@
+-- The attempts of the one commentary used for each match, each given to its club.
+-- key: match_id, sequence
+with
+used as (
+    select q.report_id, m.match_id, m.season, m.home_team, m.away_team
+    from commentary_quality as q
+    inner join matches as m on m.match_id = q.match_id
+    where q.is_used
+)
+
+select
+    used.match_id,
+    a.sequence,
+    used.season,
+    s.venue,
+    if(s.venue = 'home', used.home_team, used.away_team) as team,
+    a.player,
+    a.minute,
+    a.added_minute,
+    a.is_extra_time,
+    a.outcome,
+    a.body_part,
+    a.location,
+    a.placement,
+    a.situation,
+    a.assister,
+    a.assist_kind,
+    a.preceded_by,
+    a.is_goal,
+    a.is_penalty,
+    -- The printed table has a row for free kicks, though only goals and misses are called so.
+    case
+        when settings.xg_table = 'as_printed' and a.situation = 'free_kick' and not a.is_penalty then 'free_kick'
+        else a.attempt_type
+    end as attempt_type,
+    a.report_id
+from parsed_attempts as a
+inner join used on used.report_id = a.report_id
+inner join commentary_sides as s on s.report_id = a.report_id and s.club = a.club
+cross join settings
