@@ -1,7 +1,5 @@
 """Run one of the SQL models again, over part of the warehouse."""
 
-from collections.abc import Mapping
-
 from pipeline.reference import SQL
 
 IN_SCOPE = """
@@ -9,11 +7,16 @@ IN_SCOPE = """
     and season between $first_season and $last_season
     and match_date between $first_day and $last_day
 """
+JUDGED_BETS = (
+    "from ledger where book != 'backtest' or match_id in (select match_id from judged_matches)"
+)
 
 
-def narrowed(model: str, conditions: Mapping[str, str]) -> str:
-    """The model's own query, with some of the tables that it reads cut down by a condition."""
-    tables = ", ".join(
-        f"{table} as (from main.{table} where {where})" for table, where in conditions.items()
-    )
-    return f"with {tables} from (\n{(SQL / 'marts' / f'{model}.sql').read_text(encoding='utf-8')})"
+def model_sql(name: str) -> str:
+    return (SQL / "marts" / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def narrowed(query: str, **tables: str) -> str:
+    """The query, reading each named table from a query of its own."""
+    replaced = ", ".join(f"{table} as ({select})" for table, select in tables.items())
+    return f"with {replaced} from (\n{query}\n)"

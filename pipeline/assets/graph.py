@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from graphlib import TopologicalSorter
 
-from pipeline.assets import bets, identities, inputs, ledger, prices, sources
+from pipeline.assets import bets, evaluation, identities, inputs, ledger, prices, sources, xg
 from pipeline.assets.sql import key_check, sql_checks, sql_steps
 from pipeline.assets.step import Build, Step, step
 
@@ -11,9 +11,11 @@ _TABLE_STEPS = [
     *inputs.STEPS,
     *sources.STEPS,
     *identities.STEPS,
+    *xg.STEPS,
     *prices.STEPS,
     *bets.STEPS,
     *ledger.STEPS,
+    *evaluation.STEPS,
     *sql_steps(),
 ]
 TABLES = {table.name: table for one in _TABLE_STEPS for table in one.tables}

@@ -6,7 +6,7 @@ from inspect import cleandoc
 from pipeline.assets.step import Build, Step, Table, step
 from pipeline.betting import closing
 from pipeline.models.base import Model
-from pipeline.models.pricing import price
+from pipeline.models.pricing import PRICES, price
 from pipeline.models.registry import Models
 from pipeline.storage.reuse import price_changed_seasons
 
@@ -41,19 +41,14 @@ def _model_step(name: str, default: Model) -> Step:
 )
 def fixture_prices(build: Build) -> None:
     """Every model's price for every match, past ones too, from what was known at its cut-off."""
+    columns = ", ".join(PRICES)
     prices = " union all ".join(
-        f"select '{name}' as model, * from prices_{name}" for name in Models.model_fields
+        f"select '{name}' as model, {columns} from prices_{name}" for name in Models.model_fields
     )
-    joined = f"from ({prices}) as p join fixtures as f using (match_id)"
-    rates = "model, home_rate, away_rate, rho, uncertainty"
-    build.db.create(
-        "fixture_prices",
-        f"select match_id, {rates}, p_home, p_draw, p_away {joined} where not is_what_if",
-    )
-    build.db.create(
-        "pairing_prices",
-        f"select home_team, away_team, f.country, cutoff, {rates} {joined} where is_what_if",
-    )
+    joined = f"from ({prices}) join fixtures using (match_id)"
+    build.db.create("fixture_prices", f"select model, {columns} {joined} where not is_what_if")
+    pairing = "country, home_team, away_team, cutoff, model, home_rate, away_rate, rho, uncertainty"
+    build.db.create("pairing_prices", f"select {pairing} {joined} where is_what_if")
 
 
 STEPS = [market_prices, *(_model_step(name, model) for name, model in Models()), fixture_prices]

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pipeline.arrays import Floats
+from pipeline.arrays import Floats, Ints
 
 GOALS = np.arange(32, dtype=np.float64)
 # At this rate one score in a million falls off the matrix.
@@ -34,6 +34,18 @@ class Scores:
         """Each fixture's expectation of a value given for every [home goals, away goals]."""
         independent: Floats = np.einsum("ij,ij->i", self.home @ by_score, self.away)
         return independent + self.shift * float((LOW_SCORE_SHIFT * by_score).sum())
+
+    def likeliest(self) -> tuple[Ints, Ints]:
+        """Each fixture's likeliest score. Each count is 0, 1, 2 or that side's likeliest."""
+        home, away = (
+            np.column_stack([np.tile([0, 1, 2], (len(side), 1)), side.argmax(axis=1)])
+            for side in (self.home, self.away)
+        )
+        home, away = home.repeat(4, axis=1), np.tile(away, 4)
+        rows = np.arange(len(home))
+        chances = self.home[rows[:, None], home] * self.away[rows[:, None], away]
+        best = (chances + self.shift[:, None] * LOW_SCORE_SHIFT[home, away]).argmax(axis=1)
+        return home[rows, best], away[rows, best]
 
     def matrix(self, fixture: int = 0) -> Floats:
         independent = np.outer(self.home[fixture], self.away[fixture])

@@ -9,6 +9,9 @@ MATCH = "report_id"
 TEXT = pl.col("text")
 # Names hold digits, dots and brackets; a shoot-out adds its kicks in brackets.
 SCORELINE = r"(?P<home>.+?) (?P<home_goals>\d\d?)(?:\(\d+\))?, (?P<away>.+?) (?P<away_goals>\d\d?)(?:\(\d+\))?\."
+IS_GOAL = TEXT.str.starts_with("Goal!") | TEXT.str.starts_with("Own Goal by")
+NEW_SCORE = r" (?P<home_goals>[0-9]{1,2}), (?P<away>.+?) (?P<away_goals>[0-9]{1,2})\."
+STOPPAGE = r"^(?:Delay|Substitution|Fourth official|VAR|Second yellow)|is shown the"
 ATTEMPT = (
     r"^(?:Attempt (?:missed|saved|blocked)\.|Goal!|Penalty (?:saved|missed)[.!])"
     r"|\) hits the (?:bar|left post|right post)"
@@ -90,8 +93,7 @@ def attempts(lines: pl.DataFrame) -> pl.DataFrame:
     assist = action.str.split(" Assisted by ").list.get(1, null_on_oob=True)
     is_penalty = TEXT.str.starts_with("Penalty") | action.str.starts_with(" converts the penalty")
     return (
-        _with_line_before(without_repeated_goals(lines))
-        .lazy()
+        _with_what_came_before(without_repeated_goals(lines))
         .filter(TEXT.str.contains(ATTEMPT))
         .with_columns(shooter=TEXT.str.replace(OPENING, "").str.extract_groups(SHOOTER))
         .unnest("shooter")
@@ -113,6 +115,7 @@ def attempts(lines: pl.DataFrame) -> pl.DataFrame:
             assist_kind=_first_phrase(pl.col("assist"), ASSISTS),
             is_penalty=is_penalty.fill_null(False),
             preceded_by=_preceded_by(),
+            goal_lead=_goal_lead(),
         )
         .with_columns(is_goal=pl.col("outcome") == "goal", attempt_type=_attempt_type())
         .collect()
@@ -124,11 +127,9 @@ def without_repeated_goals(lines: pl.DataFrame) -> pl.DataFrame:
 
     Other identical lines stay: they are often two real shots.
     """
-    goals = lines.filter(TEXT.str.starts_with("Goal!") | TEXT.str.starts_with("Own Goal by"))
-    score = TEXT.str.extract_groups(r" (\d\d?), .+? (\d\d?)\.")
-    repeats = goals.filter(
-        ~pl.struct(MATCH, score).is_last_distinct(), score.struct[0].is_not_null()
-    )
+    goals = lines.filter(IS_GOAL).with_columns(TEXT.str.extract_groups(NEW_SCORE)).unnest("text")
+    score = pl.struct(MATCH, "home_goals", "away_goals")
+    repeats = goals.drop_nulls("home_goals").filter(~score.is_last_distinct())
     return lines.join(repeats, on=[MATCH, "sequence"], how="anti", maintain_order="left")
 
 
@@ -141,9 +142,14 @@ def _first_phrase(text: pl.Expr, meanings: dict[str, str]) -> pl.Expr:
 def _attempt_type() -> pl.Expr:
     """The row of the calibration table. Left and right are merged already."""
     is_header = pl.col("body_part").eq_missing("head")
-    # A free-kick goal names no location, and a saved free kick is not called one.
-    free_kick = pl.when(pl.col("situation") == "free_kick").then(pl.lit("outside_box"))
-    location = pl.coalesce("location", free_kick)
+    # A free kick is called one only if it scores or misses, and a goal then names no location.
+    # So that its type cannot follow from its outcome, every free kick is from outside the box.
+    is_free_kick = (pl.col("situation") == "free_kick") | (
+        (pl.col("preceded_by") == "free_kick")
+        & pl.col("assister").is_null()
+        & (pl.col("location") == "long_range")
+    )
+    location = pl.when(is_free_kick).then(pl.lit("outside_box")).otherwise("location")
     return (
         pl.when("is_penalty")
         .then(pl.lit("penalty"))
@@ -153,12 +159,29 @@ def _attempt_type() -> pl.Expr:
     )
 
 
-def _with_line_before(lines: pl.DataFrame) -> pl.DataFrame:
-    same_match = pl.col(MATCH) == pl.col(MATCH).shift()
-    return lines.with_columns(
-        text_before=pl.when(same_match).then(TEXT.shift()),
-        minutes_since=(pl.col("minute") + pl.col("added_minute")).diff(),
+def _with_what_came_before(lines: pl.DataFrame) -> pl.LazyFrame:
+    """Each line with the last one about play, and the last one about a goal."""
+    match = pl.col(MATCH)
+    same_match_as_goal = match == pl.when(IS_GOAL).then(match).shift().forward_fill()
+    return (
+        lines.lazy()
+        .filter(~TEXT.str.contains(STOPPAGE))
+        .with_columns(score=pl.when(IS_GOAL).then(TEXT).str.extract_groups(NEW_SCORE))
+        .unnest("score")
+        .with_columns(
+            pl.when(same_match_as_goal)
+            .then(pl.col("home_goals", "away", "away_goals").shift().forward_fill())
+            .name.keep(),
+            text_before=pl.when(match == match.shift()).then(TEXT.shift()),
+            minutes_since=(pl.col("minute") + pl.col("added_minute")).diff(),
+        )
     )
+
+
+def _goal_lead() -> pl.Expr:
+    home_lead = pl.col("home_goals").cast(pl.Int32) - pl.col("away_goals").cast(pl.Int32)
+    is_away = pl.col("club") == pl.col("away")
+    return pl.when(is_away).then(-home_lead).otherwise(home_lead).fill_null(0)
 
 
 def _preceded_by() -> pl.Expr:

@@ -50,10 +50,7 @@ def open_instance(home: Home) -> dg.DagsterInstance:
     }
     # Two processes must not both create Dagster's tables.
     with FileLock(configure(home) / "setup.lock"):
-        folder = str(home.dagster)
-        instance = dg.DagsterInstance.from_ref(
-            dg.InstanceRef.from_dir(folder, overrides={"event_log_storage": pooled})
-        )
+        instance = dg.DagsterInstance.local_temp(str(home.dagster), {"event_log_storage": pooled})
         instance.get_dynamic_partitions(PARTITIONS)
     return instance
 

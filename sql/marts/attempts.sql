@@ -1,5 +1,5 @@
 -- Every attempt, with its xG from its season's calibration table. One with no location takes the
--- average of all attempts but penalties.
+-- average of all attempts but penalties. The richer model's xG stands beside it.
 -- key: match_id, sequence
 with average as (
     select season, sum(goals) / sum(attempts) as xg
@@ -26,13 +26,15 @@ select
     a.assister,
     a.assist_kind,
     a.preceded_by,
+    a.goal_lead,
     a.is_goal,
     a.is_penalty,
     a.attempt_type,
     coalesce(c.xg, average.xg) as xg,
-    null::double as model_xg,
+    modelled.model_xg,
     a.report_id
 from match_attempts as a
 inner join average on average.season = a.season
+inner join modelled_attempts as modelled on modelled.match_id = a.match_id and modelled.sequence = a.sequence
 left join xg_calibration as c on c.season = a.season and c.attempt_type = a.attempt_type
 order by a.match_id, a.sequence

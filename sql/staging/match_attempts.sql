@@ -26,6 +26,7 @@ select
     a.assister,
     a.assist_kind,
     a.preceded_by,
+    a.goal_lead,
     a.is_goal,
     a.is_penalty,
     -- The printed table has a row for free kicks, though only goals and misses are called so.

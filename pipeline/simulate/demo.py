@@ -1,0 +1,27 @@
+"""Fill the demo's own home with simulated files, through the same import as real ones."""
+
+import shutil
+
+from pipeline import clock
+from pipeline.errors import XgbetError
+from pipeline.importing import import_paths
+from pipeline.simulate.files import write_files
+from pipeline.simulate.seasons import Plan, World, simulate
+from pipeline.storage.archive import Archive
+from pipeline.storage.home import Home
+
+
+def fill(home: Home, plan: Plan) -> World:
+    if home.is_simulated:
+        shutil.rmtree(home.root)
+    elif any(home.root.glob("*")):
+        raise XgbetError(f"{home.root} holds files that the demo did not make. Move them first.")
+    home.root.mkdir(parents=True, exist_ok=True)
+    home.simulated_marker.write_text(
+        "Everything here is simulated, and `xgbet demo` replaces it.\n"
+    )
+    world = simulate(plan, clock.now().date())
+    files = home.root / "simulated-files"
+    write_files(world, files)
+    import_paths([files], Archive(home.raw), clock.now())
+    return world
