@@ -7,6 +7,8 @@ from zoneinfo import ZoneInfo
 from pipeline.errors import XgbetError
 
 UK = ZoneInfo("Europe/London")
+# football-data's first.
+FIRST_SEASON = "1993-94"
 
 
 def now() -> datetime:
@@ -46,6 +48,19 @@ def parse_season(text: str) -> str:
     if not years or not season_starting(int(years[1])).endswith(years[2]):
         raise XgbetError(f"'{text}' is not a season. Write it as 2024-25.")
     return season_starting(int(years[1]))
+
+
+def last_seasons(count: int) -> tuple[str, str]:
+    """The first and last of so many seasons, ending with the one under way."""
+    current = season_of(now().date())
+    return season_starting(start_year(current) - count + 1), current
+
+
+def days_of(first_season: str, last_season: str) -> tuple[date, date]:
+    end = start_year(last_season) + 1
+    return date(start_year(first_season), 7, 1), date(end, 8, 7) if end == 2020 else date(
+        end, 6, 30
+    )
 
 
 def seasons_between(first: str, last: str) -> list[str]:

@@ -18,6 +18,7 @@ JUST_READ: dict[str, Records] = {}
 class Imported:
     new: int = 0
     unchanged: int = 0
+    seasons: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -48,8 +49,12 @@ def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) ->
             checked[content_hash] = document, records
     for content_hash, (document, records) in checked.items():
         archive.add(
-            document, records.last_season, records.label(Path(document.origin).stem), known_at
+            document,
+            records.last_season,
+            records.label(f"import-{Path(document.origin).stem}"),
+            known_at,
         )
+        result.seasons.append(records.last_season)
         JUST_READ[content_hash] = records
     result.new = len(checked)
     return result

@@ -1,11 +1,14 @@
 """Progress and notices. They go to standard error, so that standard output holds only data."""
 
+import logging
 import re
 import sys
+import time
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar
 
 Item = TypeVar("Item")
+SECONDS_BETWEEN_REPORTS = 30
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -23,7 +26,7 @@ def track(
 ) -> Iterator[Item]:
     """Iterate under a bar with the time left, where a terminal is there to show it."""
     if not sys.stderr.isatty() or not items:
-        yield from items
+        yield from _logged(items, doing)
         return
     from rich import get_console, reconfigure
     from rich.progress import MofNCompleteColumn, Progress
@@ -36,3 +39,16 @@ def track(
             bar.update(task, description=f"{doing} {name(item):24}" if name else doing)
             yield item
             bar.advance(task)
+
+
+def _logged(items: Collection[Item], doing: str) -> Iterator[Item]:
+    started = reported = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if (now := time.monotonic()) - reported > SECONDS_BETWEEN_REPORTS:
+            minutes = (now - started) / done * (len(items) - done) / 60
+            message = f"{doing}: {done:,} of {len(items):,}, about {minutes:.0f} minutes left."
+            say(message)
+            # Dagster shows this logger's lines in a run's log.
+            logging.getLogger("dagster.builtin").info(message)
+            reported = now

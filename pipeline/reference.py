@@ -64,6 +64,7 @@ BOOKMAKER_NAMES = {
     for row in _BOOKMAKERS
     for spelling in ("code", "bookmaker")
 }
+UNNAMED_BOOKMAKER = "Own"
 EXCHANGES = sorted({row["bookmaker"] for row in _BOOKMAKERS if row["kind"] == "exchange"})
 
 

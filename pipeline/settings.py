@@ -3,13 +3,20 @@
 import difflib
 import re
 import tomllib
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from pipeline.betting.strategy import Strategy
-from pipeline.errors import FileError
+from pipeline.errors import FileError, XgbetError
 from pipeline.models.registry import Models
 from pipeline.reference import BOOKMAKER_NAMES, COMPETITION_CODES, COMPETITIONS, bookmaker_name
 from pipeline.section import Section
@@ -18,7 +25,9 @@ from pipeline.sources.text import decode
 from pipeline.storage.home import Home
 
 Publisher = Literal["bbc", "espn", "sportinglife"]
-ENGLAND = ("E0", "E1", "E2", "E3")
+Address = Annotated[
+    str, Field(pattern=r"^https?://[!-~]+$"), AfterValidator(lambda url: url.rstrip("/"))
+]
 LEAGUES = tuple(code for code, competition in COMPETITIONS.items() if not competition.is_cup)
 # The first is the default.
 SHIPPED_STRATEGIES: dict[str, dict[str, Any]] = {"published": {}}
@@ -43,6 +52,19 @@ class Journal(Section):
     backups: int = Field(20, ge=1)
 
 
+class Downloads(Section):
+    history_seasons: int = Field(6, ge=2, le=40)
+    commentary_seasons: int = Field(2, ge=1, le=40)
+    # Only a server on this machine can be asked more often than once a second.
+    seconds_between_requests: float = Field(1, ge=0, le=100)
+    timeout_seconds: float = Field(30, gt=0, le=600)
+    contact_url: Address | None = None
+    football_data_url: Address = "https://football-data.co.uk"
+    bbc_url: Address = "https://www.bbc.co.uk"
+    espn_url: Address = "https://site.api.espn.com"
+    sportinglife_url: Address = "https://www.sportinglife.com"
+
+
 class Settings(Section):
     competitions: tuple[str, ...] | None = Field(None, min_length=1)
     commentary: tuple[Publisher, ...] = ()
@@ -52,6 +74,7 @@ class Settings(Section):
     xg: Xg = Xg()
     strengths: Strengths = Strengths()
     journal: Journal = Journal()
+    downloads: Downloads = Downloads()
     models: Models = Models()
     strategies: dict[str, Strategy] = Field({}, validate_default=True)
 
@@ -71,13 +94,24 @@ class Settings(Section):
 
     @property
     def downloaded(self) -> tuple[str, ...]:
-        """The divisions to download. The ones that feed them come too."""
-        return self.competitions or ENGLAND
+        """The followed divisions, and the divisions and cups of their countries that feed them."""
+        countries = {COMPETITIONS[code].country for code in self.competitions or ["E0"]}
+        return tuple(code for code, one in COMPETITIONS.items() if one.country in countries)
 
     @property
     def bet_on(self) -> tuple[str, ...]:
         """Left unset, any division with results. The National League only feeds League Two."""
         return self.competitions or tuple(code for code in LEAGUES if code != "EC")
+
+    def with_commentary(self, publishers: list[str] | None) -> Self:
+        if publishers is None:
+            return self
+        names = [name.strip().lower() for some in publishers for name in some.split(",")]
+        if unknown := next((name for name in names if name not in get_args(Publisher)), None):
+            raise XgbetError(
+                f"'{unknown}' is not a publisher. Choose from {', '.join(get_args(Publisher))}."
+            )
+        return self.model_copy(update={"commentary": tuple(dict.fromkeys(names))})
 
     def bookmakers_of(self, strategy: Strategy) -> list[str]:
         return [bookmaker_name(name) for name in strategy.bookmakers or self.bookmakers]

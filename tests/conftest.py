@@ -39,3 +39,14 @@ def real_home(real_data, tmp_path_factory):
 @pytest.fixture(scope="session")
 def real_warehouse(real_home):
     return Warehouse.open(real_home)
+
+
+@pytest.fixture(scope="session")
+def demo_home(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    home = Home((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "user" / "demo")
+    with FileLock(f"{home.root.parent}.lock"):
+        if not home.warehouse.exists():
+            environment = os.environ | {"XGBET_HOME": str(home.root.parent)}
+            subprocess.run([sys.executable, "-m", "pipeline", "demo"], env=environment, check=True)
+    return home

@@ -3,7 +3,17 @@
 from collections.abc import Iterable
 from graphlib import TopologicalSorter
 
-from pipeline.assets import bets, evaluation, identities, inputs, ledger, prices, sources, xg
+from pipeline.assets import (
+    bets,
+    evaluation,
+    freshness,
+    identities,
+    inputs,
+    ledger,
+    prices,
+    sources,
+    xg,
+)
 from pipeline.assets.sql import key_check, sql_checks, sql_steps
 from pipeline.assets.step import Build, Step, step
 
@@ -11,6 +21,7 @@ _TABLE_STEPS = [
     *inputs.STEPS,
     *sources.STEPS,
     *identities.STEPS,
+    *freshness.STEPS,
     *xg.STEPS,
     *prices.STEPS,
     *bets.STEPS,

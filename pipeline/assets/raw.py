@@ -1,30 +1,78 @@
 """The raw archive as assets. They never touch the warehouse, so any launcher can spread them."""
 
 import warnings
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+from functools import partial
 
 import dagster as dg
 
+from pipeline import clock
+from pipeline.assets.resources import RunOptions
+from pipeline.downloads import commentary, football_data
+from pipeline.downloads.session import Session
+from pipeline.orchestration.instance import PARTITIONS
+from pipeline.storage.home import Home
+
 # Dynamic, because a fixed list of keys would run out in July.
-SEASONS = dg.DynamicPartitionsDefinition(name="seasons")
-with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
-    by_season = dg.asset(
-        partitions_def=SEASONS, backfill_policy=dg.BackfillPolicy.single_run(), group_name="raw"
+SEASONS = dg.DynamicPartitionsDefinition(name=PARTITIONS)
+Fetch = Callable[[Session], None]
+
+
+def _raw(
+    name: str, *, by_season: bool
+) -> Callable[[Callable[..., dg.MaterializeResult[None]]], dg.AssetsDefinition]:
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
+        return dg.asset(
+            group_name="raw",
+            partitions_def=SEASONS if by_season else None,
+            backfill_policy=dg.BackfillPolicy.single_run() if by_season else None,
+            check_specs=[
+                dg.AssetCheckSpec("downloaded", asset=name, description="No download failed.")
+            ],
+            freshness_policy=dg.FreshnessPolicy.time_window(fail_window=timedelta(days=8)),
+        )
+
+
+@_raw("raw_results", by_season=True)
+def raw_results(
+    context: dg.AssetExecutionContext, options: RunOptions
+) -> dg.MaterializeResult[None]:
+    """football-data's season files, downloaded or imported: results, shots and odds."""
+    return _download(
+        options, {"results": partial(football_data.fetch_results, seasons=context.partition_keys)}
     )
 
 
-@by_season
-def raw_results(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
-    """football-data's season files: results, shots and odds."""
-    return dg.MaterializeResult()
+@_raw("raw_fixtures", by_season=False)
+def raw_fixtures(options: RunOptions) -> dg.MaterializeResult[None]:
+    """football-data's upcoming fixtures with their odds, and any odds of the user's own."""
+    return _download(options, {"fixtures": football_data.fetch_fixtures})
 
 
-@by_season
-def raw_commentary(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
-    """Live-text commentary, with the listings that name its matches."""
-    return dg.MaterializeResult()
+@_raw("raw_commentary", by_season=True)
+def raw_commentary(
+    context: dg.AssetExecutionContext, options: RunOptions
+) -> dg.MaterializeResult[None]:
+    """Live-text commentary, downloaded or imported, with the listings that name its matches."""
+    first, last = clock.days_of(min(context.partition_keys), max(context.partition_keys))
+    if options.commentary_days is not None:
+        first = max(first, clock.now().date() - timedelta(options.commentary_days))
+    publishers = options.settings(Home.find()).commentary
+    return _download(
+        options,
+        {name: partial(commentary.fetch, name=name, first=first, last=last) for name in publishers},
+    )
 
 
-@dg.asset(group_name="raw")
-def raw_fixtures() -> dg.MaterializeResult[None]:
-    """football-data's upcoming fixtures, with their odds."""
-    return dg.MaterializeResult()
+def _download(options: RunOptions, sources: Mapping[str, Fetch]) -> dg.MaterializeResult[None]:
+    """A source's failure fails the check, and the run goes on with what the archive holds."""
+    home = Home.find()
+    archived, errors = 0, []
+    for source, fetch in sources.items() if options.downloads(home) else ():
+        with Session.open(home, options.settings(home), source) as session:
+            fetch(session)
+        archived += session.archived
+        errors += session.errors
+    check = dg.AssetCheckResult(passed=not errors, metadata={"errors": "\n".join(errors[:20])})
+    return dg.MaterializeResult(metadata={"new_files": archived}, check_results=[check])

@@ -1,27 +1,41 @@
 """What a Dagster run is told."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from typing import Self
 
 import dagster as dg
+from pydantic import Field
 
 from pipeline import clock
+from pipeline.orchestration.instance import alive, clear_dead_runs
 from pipeline.settings import Settings
 from pipeline.storage.home import Home
 
 
 class RunOptions(dg.ConfigurableResource):  # type: ignore[type-arg]
-    """The home is `XGBET_HOME`."""
+    """How to run. Where to run is `XGBET_HOME`."""
 
-    offline: bool = False
-    as_of: str | None = None
-    record_bets: bool = True
-    commentary: list[str] | None = None
+    offline: bool = Field(False, description="Download nothing.")
+    as_of: str | None = Field(None, description="Hide everything after this time.")
+    record_bets: bool = Field(False, description="Write new selections to the journal.")
+    commentary: list[str] | None = Field(None, description="Publishers, in place of the settings'.")
+    commentary_days: int | None = Field(None, description="Fetch only commentary this recent.")
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        home = Home.find()
+        with alive(home, context.run_id or "unnamed"):
+            if context.instance:
+                clear_dead_runs(context.instance, home)
+            yield self
 
     def settings(self, home: Home) -> Settings:
-        settings = Settings.load(home)
-        if self.commentary is None:
-            return settings
-        return Settings.model_validate(settings.model_dump() | {"commentary": self.commentary})
+        return Settings.load(home).with_commentary(self.commentary)
+
+    def downloads(self, home: Home) -> bool:
+        return not (self.offline or home.is_offline)
 
     def time(self) -> datetime | None:
         return clock.parse_time(self.as_of) if self.as_of else None

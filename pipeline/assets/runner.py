@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from time import perf_counter
 
-from pipeline import progress
+from pipeline import clock, progress
 from pipeline.assets.graph import BUILDERS, CHECKS, STEPS, downstream_of
 from pipeline.assets.sql import Check
 from pipeline.assets.step import Build, Step
 from pipeline.errors import XgbetError
+from pipeline.settings import Settings
 from pipeline.storage.build import BuildDatabase
+from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Row
 
 # The steps that have run and passed their checks since anything upstream of them last ran.
@@ -52,6 +54,22 @@ def run_steps(build: Build, tables: Collection[str]) -> Iterator[Built]:
         _stop_if_broken(findings)
         current.add(step.name)
     _remember(db, current)
+
+
+def rebuild_from(home: Home, first_step: str) -> None:
+    """Build one step and all after it without Dagster, or every step if that is not enough."""
+    settings = Settings.load(home)
+    with BuildDatabase.open(home) as db:
+        steps = downstream_of([first_step])
+        ready = (
+            db.has(CURRENT)
+            and len(db.column(f"from {CURRENT}")) == len(STEPS)
+            and db.settings()["as_of"] is None
+        )
+        for _ in run_steps(
+            Build(db, home, settings, None, clock.now()), steps if ready else BUILDERS
+        ):
+            pass
 
 
 def run_check(db: BuildDatabase, check: Check) -> Finding:

@@ -9,7 +9,8 @@ import typer
 
 from pipeline import clock
 from pipeline.cli.output import Format, FormatOption, show
-from pipeline.cli.reading import SeasonOption, competition_code, find_club, open_warehouse
+from pipeline.cli.reading import SeasonOption, competition_code, open_warehouse
+from pipeline.clubs import find_club
 from pipeline.errors import XgbetError
 from pipeline.reference import COMPETITIONS
 from pipeline.storage.warehouse import Warehouse

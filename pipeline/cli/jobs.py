@@ -1,13 +1,25 @@
-"""The commands that build: `import`, `run`, `backfill`, `demo` and `ui`."""
+"""The commands that build. They import what they need late, so that the others start quickly."""
 
+import os
+import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pipeline import clock
+from pipeline.cli import summary
+from pipeline.errors import XgbetError
 from pipeline.progress import say
-from pipeline.storage.home import Home
+from pipeline.storage.home import HOME_VARIABLE, OFFLINE_VARIABLE, Home
+
+OfflineOption = Annotated[bool, typer.Option("--offline", help="Download nothing.")]
+CommentaryOption = Annotated[
+    list[str] | None,
+    typer.Option(help="bbc, espn or sportinglife. Repeat it, in order of preference."),
+]
+NOTES_SHOWN = 5
 
 
 def import_files(
@@ -17,16 +29,179 @@ def import_files(
     ] = None,
     build: Annotated[bool, typer.Option(help="Rebuild the warehouse afterwards.")] = True,
 ) -> None:
-    """Archive files, recognised by their content, and rebuild."""
+    """Archive files, recognised by their content, and rebuild.
+
+    It reads football-data's season and fixture files; ESPN's bulk archive; ESPN and BBC replies;
+    saved commentary pages; a CSV of competition,date,home_team,away_team,minute,text; and a CSV
+    of competition,date,home_team,away_team,market,selection,odds.
+
+    Example: xgbet import E0.csv fixtures.csv
+    """
     from pipeline.importing import import_paths
     from pipeline.storage.archive import Archive
 
     home = Home.find()
     home.require_real()
-    result = import_paths(
-        paths, Archive(home.raw), clock.parse_time(as_of) if as_of else clock.now()
+    known_at = clock.parse_time(as_of) if as_of else clock.now()
+    _check_own_files(home)
+    result = import_paths(paths, Archive(home.raw), known_at)
+    for note in result.notes[:NOTES_SHOWN]:
+        say(note)
+    if len(result.notes) > NOTES_SHOWN:
+        say(
+            f"There are {len(result.notes) - NOTES_SHOWN} more such notes. `xgbet status` has those on archived files."
+        )
+    say(f"Archived {summary.count(result.new, 'new file')}, and had {result.unchanged} already.")
+    if build and home.raw.exists():
+        seasons = result.seasons or [clock.last_seasons(1)[0]]
+        _run(home, "backfill", (min(seasons), max(seasons)), offline=True)
+        summary.built(home)
+
+
+def run(
+    offline: OfflineOption = False,
+    as_of: Annotated[
+        str | None, typer.Option(help="Hide everything later, and write to the replay book.")
+    ] = None,
+    commentary: CommentaryOption = None,
+) -> None:
+    """The weekly job: download, rebuild, settle, and record new bets.
+
+    Example: xgbet run --commentary bbc
+    """
+    from pipeline.downloads.commentary import has_backlog
+    from pipeline.settings import Settings
+
+    home, started = Home.find(), clock.now()
+    settings = Settings.load(home).with_commentary(commentary)
+    offline = offline or home.is_offline
+    if offline and not home.raw.exists():
+        raise XgbetError(
+            "There is nothing to build from. Run without --offline, or `xgbet import` files."
+        )
+    if not offline and not settings.commentary:
+        say("No commentary publisher is named, so new matches take their xG from shot counts.")
+    options = {
+        "offline": offline,
+        "as_of": as_of and clock.parse_time(as_of).isoformat(),
+        "commentary": commentary,
+    }
+    _run(
+        home,
+        "weekly",
+        clock.last_seasons(2 if offline else settings.downloads.history_seasons),
+        **options,
     )
-    say(f"Archived {result.new} new files")
+    summary.built(home)
+    summary.recorded(home)
+    _stop_if_downloads_failed(home, started)
+    if not offline and has_backlog(home, settings):
+        say(
+            "This week is priced. Now working back through commentary: stop it at any time, and the next run goes on."
+        )
+        _run(home, "backfill", clock.last_seasons(settings.downloads.commentary_seasons), **options)
+        _stop_if_downloads_failed(home, started)
+
+
+def backfill(
+    first: Annotated[str, typer.Argument(help="The first season.")],
+    last: Annotated[str | None, typer.Argument(help="The last season, if not the same.")] = None,
+    commentary: CommentaryOption = None,
+) -> None:
+    """Download past seasons, then rebuild once. Stopped, it resumes where it was.
+
+    Example: xgbet backfill 2019-20 2025-26
+    """
+    home, started = Home.find(), clock.now()
+    home.require_real()
+    first, last = sorted((clock.parse_season(first), clock.parse_season(last or first)))
+    if first < clock.FIRST_SEASON or last > clock.last_seasons(1)[1]:
+        raise XgbetError(
+            f"The seasons run from {clock.FIRST_SEASON} to {clock.last_seasons(1)[1]}."
+        )
+    _check_own_files(home)
+    _run(home, "backfill", (first, last), commentary=commentary)
+    summary.built(home)
+    _stop_if_downloads_failed(home, started)
+
+
+def demo(
+    seed: Annotated[int, typer.Option(min=1, help="Another number gives other seasons.")] = 1,
+) -> None:
+    """Run the whole job on simulated seasons, offline, in a home of its own.
+
+    Example: xgbet demo
+    """
+    from pipeline.cli.betting import bets
+    from pipeline.simulate.demo import fill
+    from pipeline.simulate.seasons import Plan
+
+    home = Home.demo()
+    say("Simulating four seasons of four invented divisions and a cup.")
+    fill(home, Plan(seed=seed))
+    _run(home, "weekly", clock.last_seasons(Plan().seasons), offline=True)
+    summary.built(home)
+    bets()
+    say("Look around with `xgbet --demo` and then report, table, ledger, backtest or ui.")
+
+
+def ui(
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, offline: OfflineOption = False
+) -> None:
+    """Start the Dagster UI on this machine, with the weekly schedule and the fixtures sensor on.
+
+    Example: xgbet ui --port 3000
+    """
+    from pipeline.orchestration.instance import configure, open_instance, register_seasons
+    from pipeline.settings import Settings
+
+    home = Home.find()
+    with open_instance(home) as instance:
+        register_seasons(
+            instance, home, *clock.last_seasons(Settings.load(home).downloads.history_seasons)
+        )
+    variables = {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(configure(home))}
+    variables |= {OFFLINE_VARIABLE: "1"} if offline else {}
+    # Dagster ends a sensor that takes a minute, and a stalled download can take longer.
+    variables |= {"DAGSTER_SENSOR_GRPC_TIMEOUT_SECONDS": "600", "PYTHONWARNINGS": "ignore"}
+    say(f"The Dagster UI is starting at http://127.0.0.1:{port}. Ctrl-C stops it.")
+    command = [sys.executable, "-m", "dagster", "dev", "--host", "127.0.0.1", "--port", str(port)]
+    os.chdir(home.dagster)
+    os.execve(
+        sys.executable,
+        [*command, "--module-name", "pipeline.definitions", "--log-level", "warning"],
+        os.environ | variables,
+    )
+
+
+def _run(home: Home, job: str, seasons: tuple[str, str], **options: object) -> None:
     from pipeline.orchestration.launch import run_job
 
-    run_job(home, "weekly", ("2025-26", "2026-27"), offline=True)
+    run_job(home, job, seasons, options)
+
+
+def _check_own_files(home: Home) -> None:
+    """A mistake in these would stop the build, so find it before anything is changed."""
+    from pipeline.settings import Settings
+    from pipeline.sources.user_tables import read_aliases, read_corrections
+
+    Settings.load(home)
+    read_aliases(home.aliases)
+    read_corrections(home.corrections)
+
+
+def _stop_if_downloads_failed(home: Home, since: datetime) -> None:
+    from pipeline.downloads.logbook import Logbook
+
+    failed = {
+        source: errors
+        for source, (at, errors) in Logbook(home).attempts().items()
+        if errors and at >= since
+    }
+    for source, errors in failed.items():
+        for error in errors[:NOTES_SHOWN]:
+            say(f"{source}: {error}")
+    if failed:
+        raise XgbetError(
+            f"These are stale, because downloads failed: {', '.join(failed)}. All the rest was built."
+        )

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import duckdb
 import typer
 
-from pipeline.cli import football, jobs
+from pipeline.cli import backtest, betting, football, jobs, own_bets, pricing, summary
 from pipeline.errors import XgbetError
 from pipeline.progress import say
 from pipeline.storage.home import HOME_VARIABLE, Home
@@ -18,13 +19,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
+    "demo": jobs.demo,
+    "run": jobs.run,
     "import": jobs.import_files,
+    "backfill": jobs.backfill,
+    "ui": jobs.ui,
+    "bets": betting.bets,
+    "price": pricing.price,
     "table": football.table,
     "players": football.players,
+    "ledger": betting.ledger,
+    "backtest": backtest.backtest,
+    "status": summary.status,
     "parse": football.parse,
     "query": football.query,
 }
+app.add_typer(own_bets.app, name="bet")
 for name, command in COMMANDS.items():
     app.command(name)(command)
 

@@ -92,11 +92,12 @@ def table(rows: Sequence[Row], layout: Layout, title: str = "") -> None:
     console.print()
 
 
-def paragraph(text: str) -> None:
+def paragraph(text: str, title: str = "") -> None:
     from rich.console import Console
     from rich.text import Text
 
-    Console().print(Text(printable(text)), end="\n\n")
+    heading = Text(printable(f"{title}\n") if title else "", style="bold")
+    Console().print(Text.assemble(heading, printable(text)), end="\n\n")
 
 
 def _cell(row: Row, cell: str | Callable[[Row], str]) -> str:

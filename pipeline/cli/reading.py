@@ -1,15 +1,12 @@
 """What the commands that only read have in common. None of them imports Dagster."""
 
-import difflib
 from datetime import date, timedelta
 from typing import Annotated
 
 import typer
 
 from pipeline import clock
-from pipeline.cli.output import Row
 from pipeline.errors import XgbetError
-from pipeline.identity.names import club_key, club_words
 from pipeline.progress import say
 from pipeline.reference import COMPETITION_CODES
 from pipeline.storage.home import Home
@@ -67,17 +64,3 @@ def _bound(text: str | None) -> tuple[str | None, date | None]:
     if text.count("-") == 2:
         return None, clock.parse_time(text).date()
     return clock.parse_season(text), None
-
-
-def find_club(warehouse: Warehouse, name: str) -> Row:
-    """The `country` and `club` of a known spelling. A near one is offered, and never assumed."""
-    known = warehouse.rows("select country, name, club from club_names order by name != club, club")
-    if exact := [row for row in known if club_key(row["name"]) == club_key(name)]:
-        return exact[0]
-    clubs = {club_key(row["name"]): row["club"] for row in known}
-    containing = [key for key in clubs if all(word in key for word in club_words(name))]
-    nearest = [*containing[:5], *difflib.get_close_matches(club_key(name), clubs, n=5, cutoff=0.5)]
-    names = list(dict.fromkeys(clubs[key] for key in nearest))[:4]
-    raise XgbetError(
-        f"No club is called '{name}'." + (f" The nearest are {', '.join(names)}." if names else "")
-    )

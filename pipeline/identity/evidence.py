@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pipeline.identity.names import Clubs, shortens
 from pipeline.identity.register import Match, Register, Sighting
+from pipeline.reference import COMPETITIONS
 
 Name = tuple[str, str]
 # With neither club known, a name needs this many matches that agree on day, venue and score.
@@ -21,6 +22,21 @@ def learn_names(sightings: list[Sighting], register: Register, clubs: Clubs) -> 
             return
         for (country, name), club in learnt.items():
             clubs.learn(country, name, club)
+
+
+def located(sighting: Sighting, register: Register, clubs: Clubs) -> Sighting | None:
+    """An account that names no competition, placed in the one match that fits it."""
+    found = []
+    for competition in COMPETITIONS:
+        tried = sighting._replace(competition=competition)
+        known = [
+            next(filter(None, (clubs.find(tried.country, name) for name in names)), None)
+            for names in tried.spellings
+        ]
+        for match in _on_its_days(tried, register):
+            if _fits(match, tried, known) and (any(known) or _names_agree(match, tried)):
+                found.append(tried._replace(season=match.pairing.season, stage=match.pairing.stage))
+    return found[0] if len(found) == 1 else None
 
 
 def sides(sighting: Sighting, clubs: Clubs) -> list[str | None]:

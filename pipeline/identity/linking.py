@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 
-from pipeline.identity.evidence import learn_names, sides
+from pipeline.identity.evidence import learn_names, located, sides
 from pipeline.identity.names import Clubs
 from pipeline.identity.register import Match, Pairing, Register, Sighting
 from pipeline.reference import COMPETITIONS
@@ -33,10 +33,11 @@ class Linker:
 
     def link(self, sightings: list[Sighting]) -> None:
         """Sightings come newest copy first, so that a later copy corrects an earlier one."""
+        placed = [sighting for sighting in sightings if sighting.competition]
         by_source = {
             source: list(group)
             for source, group in groupby(
-                sorted(sightings, key=lambda sighting: SOURCES.index(sighting.source)),
+                sorted(placed, key=lambda sighting: SOURCES.index(sighting.source)),
                 key=lambda sighting: sighting.source,
             )
         }
@@ -50,6 +51,16 @@ class Linker:
             learn_names(group, self.register, self.clubs)
             for sighting in sorted(group, key=lambda one: (one.status != "played", one.days_late)):
                 self._add_other(sighting)
+        for sighting in (one for one in sightings if not one.competition):
+            self._add_unplaced(sighting)
+
+    def _add_unplaced(self, sighting: Sighting) -> None:
+        if placed := located(sighting, self.register, self.clubs):
+            learn_names([placed], self.register, self.clubs)
+            self._add_other(placed)
+        else:
+            reason = "it names no competition, and no known match has its clubs, day and score"
+            self.unmatched.append((sighting, reason))
 
     def _football_data_clubs(self, sighting: Sighting) -> tuple[str, str]:
         country = sighting.country

@@ -39,7 +39,7 @@ def identify(
 ) -> Identities:
     """`other_names` (country, name) join `club_names` if they turn out to be known."""
     ordered = sightings.sort("last_copy", "match_date", "source_id", descending=True)
-    is_described = pl.all_horizontal(pl.col("competition", "home_name", "away_name").is_not_null())
+    is_described = pl.all_horizontal(pl.col("home_name", "away_name").is_not_null())
     linker = Linker(clubs_from(aliases))
     linker.link(
         list(map(Sighting._make, ordered.filter(is_described).select(Sighting._fields).iter_rows()))
@@ -85,5 +85,5 @@ def _unmatched(linker: Linker, undescribed: pl.DataFrame) -> Iterator[tuple[str,
         reason = f"'{name}' is kept as a club of its own. If football-data knows it: {advice}"
         yield sighting.source, sighting.source_id, "new club", reason
     for source, source_id in undescribed["source", "source_id"].iter_rows():
-        reason = "its competition or clubs are not given. Import the listing that names it."
+        reason = "its clubs are not given. Import the listing that names it."
         yield source, source_id, "match left out", reason

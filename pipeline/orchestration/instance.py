@@ -15,6 +15,7 @@ from pipeline.storage.files import atomically
 from pipeline.storage.home import Home
 
 PARTITIONS = "seasons"
+COMMAND_TAG = "xgbet/command"
 CONFIG = {
     "telemetry": {"enabled": False},
     "nux": {"enabled": False},
@@ -75,7 +76,8 @@ def register_seasons(
 @contextmanager
 def alive(home: Home, run_id: str) -> Iterator[None]:
     """Hold a lock that the system gives back if the run is killed."""
-    with FileLock(_lock_path(home, run_id), is_singleton=True, thread_local=False):
+    path = _lock_path(home, run_id)
+    with FileLock(path, is_singleton=True, thread_local=False):
         yield
 
 
@@ -83,7 +85,7 @@ def clear_dead_runs(instance: dg.DagsterInstance, home: Home) -> None:
     """A killed run would stay started for ever, and in time fill the queue."""
     for record in instance.get_run_records(dg.RunsFilter(statuses=UNFINISHED)):
         run = record.dagster_run
-        from_command = "xgbet/command" in run.tags
+        from_command = COMMAND_TAG in run.tags
         if (
             not from_command
             and time.time() - record.update_timestamp.timestamp() < SECONDS_TO_START

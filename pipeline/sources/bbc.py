@@ -37,7 +37,8 @@ def read_match(document: Document) -> Records:
     stats = replies.pop(STATS_FILE, None)
     with expected_layout(document.origin, "a BBC commentary stream"):
         pages = [page for reply in replies.values() for page in stream_pages(reply)]
-        entries = stream_entries(pages, document.origin)
+        _require_every_page(pages, document.origin)
+        entries = stream_entries(pages)
         if not entries:
             return Records(notes=("the stream has no commentary",))
         last_written = uk_time(datetime.fromisoformat(entries[-1]["dates"]["firstPublished"]))
@@ -59,12 +60,9 @@ def stream_pages(reply: Any) -> list[Any]:
     return reply if isinstance(reply, list) else [reply]
 
 
-def stream_entries(pages: list[Any], origin: str) -> list[Any]:
-    """A whole stream's entries, oldest first."""
+def stream_entries(pages: list[Any]) -> list[Any]:
+    """A stream's entries, oldest first."""
     by_number = {page["page"]["index"]: page for page in pages}
-    total = max(page["page"]["total"] for page in pages)
-    if missing := next((number for number in range(1, total + 1) if number not in by_number), None):
-        raise FileError(origin, f"page {missing} of the stream's {total} is missing")
     return [entry for number in sorted(by_number) for entry in by_number[number]["results"]][::-1]
 
 
@@ -78,6 +76,13 @@ def entry_lines(entries: list[Any]) -> Iterator[tuple[str | None, str]]:
 
 def event_id(urn: str) -> str:
     return re.split(r"[?#]", urn)[0].rsplit(":", 1)[-1]
+
+
+def _require_every_page(pages: list[Any], origin: str) -> None:
+    held = {page["page"]["index"] for page in pages}
+    total = max(page["page"]["total"] for page in pages)
+    if missing := next((number for number in range(1, total + 1) if number not in held), None):
+        raise FileError(origin, f"page {missing} of the stream's {total} is missing")
 
 
 def _events(listing: Any) -> Iterator[Any]:

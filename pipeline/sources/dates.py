@@ -54,6 +54,11 @@ def read_dates(sheet: Sheet, name: str, *, day_first_by_custom: bool = False) ->
     return text.replace_strict(dates, return_dtype=pl.Date).cast(pl.Date)
 
 
+def unambiguous_date(spelling: str) -> date | None:
+    readings = {_date(spelling, order) for order in ("dm", "md")} - {None}
+    return readings.pop() if len(readings) == 1 else None
+
+
 def read_times(sheet: Sheet, name: str) -> pl.Series:
     text = sheet.text(name)
     meanings = {spelling: _time(spelling) for spelling in text.drop_nulls().unique()}

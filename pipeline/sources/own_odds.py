@@ -5,7 +5,7 @@ import polars as pl
 from pipeline.betting.odds import parse_odds
 from pipeline.betting.spelling import MAX_LINE, parse_selection
 from pipeline.errors import FileError, XgbetError
-from pipeline.reference import bookmaker_name
+from pipeline.reference import UNNAMED_BOOKMAKER, bookmaker_name
 from pipeline.sources.dates import read_times
 from pipeline.sources.plain import number_matches, typed_matches
 from pipeline.sources.records import ODDS, Document, Records, conform
@@ -22,7 +22,6 @@ OFFER = pl.Schema(
         "bookmaker": pl.String,
     }
 )
-UNNAMED_BOOKMAKER = "Own"
 
 
 def read(document: Document) -> Records:
@@ -30,17 +29,21 @@ def read(document: Document) -> Records:
     if sheet.has("stake"):
         cause = "it has stakes, so it holds bets and not odds. Enter it with `xgbet bet load`."
         raise FileError(document.origin, cause)
-    rows = typed_offers(sheet).with_columns(is_closing=False, status=pl.lit("scheduled"))
+    kickoff = pl.col("match_date").dt.combine(pl.lit(read_times(sheet, "time")))
+    matches = typed_matches(sheet).with_columns(kickoff=kickoff, status=pl.lit("scheduled"))
+    rows = matches.hstack(read_offers(sheet)).with_columns(is_closing=False)
+    # Of two prices for one bet at one firm, the later stands.
+    rows = rows.unique(pl.exclude("odds", "kickoff"), keep="last", maintain_order=True)
     reports, offers = number_matches(rows, "odds")
     return Records(reports, odds=conform(offers, ODDS))
 
 
-def typed_offers(sheet: Sheet) -> pl.DataFrame:
-    """Each row's match, kick-off, selection and price."""
+def read_offers(sheet: Sheet) -> pl.DataFrame:
+    """Each row's selection and price."""
     sheet.refuse_cut_off()
     cells = zip(
         sheet.rows[LINE],
-        sheet.text("market", required=True),
+        sheet.text("market").fill_null("match_odds"),
         sheet.text("selection", required=True),
         sheet.numbers("line", -MAX_LINE, MAX_LINE),
         sheet.text("side").fill_null("back").str.to_lowercase(),
@@ -57,6 +60,4 @@ def typed_offers(sheet: Sheet) -> pl.DataFrame:
             offers.append((*picked, side, parse_odds(odds), bookmaker_name(bookmaker)))
         except XgbetError as error:
             raise FileError(sheet.file, str(error), number) from None
-    kickoff = pl.col("match_date").dt.combine(pl.lit(read_times(sheet, "time")))
-    matches = typed_matches(sheet).with_columns(kickoff=kickoff)
-    return matches.hstack(pl.DataFrame(offers, schema=OFFER, orient="row"))
+    return pl.DataFrame(offers, schema=OFFER, orient="row")

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from pipeline.commentary.finding import in_playing_order
 from pipeline.sources.dates import read_dates, with_season
 from pipeline.sources.records import LINES, REPORTS, Document, Records, conform
 from pipeline.sources.sheet import Sheet
@@ -13,7 +14,7 @@ def read(document: Document) -> Records:
     sheet = Sheet.read(document.content, document.origin, COLUMNS)
     rows = typed_matches(sheet).with_columns(clock=sheet.text("minute"), text=sheet.text("text"))
     reports, lines = number_matches(rows, "csv")
-    return Records(reports, in_playing_order(lines), notes=sheet.notes)
+    return Records(reports, conform(in_playing_order(lines), LINES), notes=sheet.notes)
 
 
 def typed_matches(sheet: Sheet) -> pl.DataFrame:
@@ -36,14 +37,3 @@ def number_matches(rows: pl.DataFrame, source: str) -> tuple[pl.DataFrame, pl.Da
     )
     numbered = rows.join(reports["source_id", "report_id"], on="source_id", maintain_order="left")
     return conform(reports, REPORTS), numbered
-
-
-def in_playing_order(lines: pl.DataFrame) -> pl.DataFrame:
-    """Number each match's lines, turning round those that were pasted newest first."""
-    minute = pl.col("clock").str.extract(r"(\d{1,3})").cast(pl.Int32, strict=False).drop_nulls()
-    newest_first = (minute.diff().sign().sum() < 0).over("report_id")
-    position = pl.int_range(pl.len()).over("report_id")
-    sequence = (
-        pl.when(newest_first).then(pl.len().over("report_id") - 1 - position).otherwise(position)
-    )
-    return conform(lines.drop_nulls("text").with_columns(sequence=sequence), LINES)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pipeline.errors import FileError
-from pipeline.sources import bbc, espn, espn_archive, football_data, own_odds, plain
+from pipeline.sources import bbc, espn, espn_archive, football_data, own_odds, pages, plain
 from pipeline.sources.records import Document, Records
 from pipeline.sources.sheet import column_key, headings
 from pipeline.sources.text import decode, parse_json
@@ -20,6 +20,8 @@ READERS: dict[str, Callable[[Document], Records]] = {
     "espn-summary": espn.read_summary,
     "bbc-listing": bbc.read_listing,
     "bbc-match": bbc.read_match,
+    "listing-page": pages.read_listing,
+    "commentary-page": pages.read_commentary,
 }
 SHEETS = {
     "football-data": football_data.COLUMNS,
@@ -40,11 +42,13 @@ def recognise(content: bytes, file: str) -> str | None:
     """A kind of document, or the role of a file that is read with another."""
     text = decode(content, file).lstrip()
     if text.startswith(("{", "[")):
-        return _json_kind(parse_json(text, file))
+        return json_kind(parse_json(text, file))
+    if text.startswith("<"):
+        return pages.kind_of(content, file)
     return _sheet_kind(text, file)
 
 
-def _json_kind(reply: Any) -> str | None:
+def json_kind(reply: Any) -> str | None:
     match reply:
         case {"results": list(), "page": dict()} | [{"results": list(), "page": dict()}, *_]:
             return "bbc-match"

@@ -74,10 +74,16 @@ class Records:
     def last_season(self) -> str:
         return str(self.reports["season"].max())
 
+    @property
+    def is_full_commentary(self) -> bool:
+        """Whether this is one match, told to its end and with more than its goals."""
+        text = self.lines["text"]
+        has_ended = text.str.contains("^(?:Match ends|Match abandoned|Penalty Shootout ends)").any()
+        return len(self.reports) == 1 and bool(has_ended and text.str.starts_with("Attempt").any())
+
     def label(self, otherwise: str) -> str:
-        """A name for the archive. One match's commentary goes by its publisher's id for it."""
-        is_one_commentary = len(self.reports) == 1 and not self.lines.is_empty()
-        return self.reports["source_id"][0] if is_one_commentary else otherwise
+        """A name for the archive, by which a download knows what is held already."""
+        return self.reports["source_id"][0] if self.is_full_commentary else otherwise
 
 
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:

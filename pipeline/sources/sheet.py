@@ -19,6 +19,7 @@ LINES_ABOVE_HEADER = 30
 MAX_COLUMNS = 1000
 # How spreadsheets and scripts write an empty cell.
 BLANKS = ["", "-", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "None"]
+CUT_OFF = "is cut off, so it was left out"
 # Not a name that a header can give, so it cannot clash with one.
 LINE = "_line"
 
@@ -71,11 +72,7 @@ class Sheet:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (
-            (f"line {self.cut_off_line} is cut off, so it was left out",)
-            if self.cut_off_line
-            else ()
-        )
+        return (f"line {self.cut_off_line} {CUT_OFF}",) if self.cut_off_line else ()
 
     def refuse_cut_off(self) -> None:
         if self.cut_off_line:

@@ -56,9 +56,10 @@ class Entry:
 class Archive:
     root: Path
 
-    def entries(self, kind: str = "*", season: str = "*") -> list[Entry]:
+    def entries(self, kind: str = "*", season: str = "*", label: str | None = None) -> list[Entry]:
         """Oldest first."""
-        return sorted(filter(None, map(_entry, self.root.glob(f"{kind}/{season}/*.zip"))))
+        name = "*" if label is None else f"*_{safe_label(label)}"
+        return sorted(filter(None, map(_entry, self.root.glob(f"{kind}/{season}/{name}.zip"))))
 
     def add(self, document: Document, season: str, label: str, known_at: datetime) -> Path:
         """File a document under its last season. `label` says what it is a copy of."""
@@ -77,7 +78,7 @@ def digest(document: Document) -> str:
 
 
 def safe_label(label: str) -> str:
-    return re.sub(r"[^A-Za-z0-9.-]+", "-", label)[:80]
+    return re.sub(r"[^A-Za-z0-9-]+", "-", label)[:80]
 
 
 def _entry(path: Path) -> Entry | None:

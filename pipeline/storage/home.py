@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 from pipeline.errors import XgbetError
 
 HOME_VARIABLE = "XGBET_HOME"
+OFFLINE_VARIABLE = "XGBET_OFFLINE"
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,10 @@ class Home:
     @property
     def is_simulated(self) -> bool:
         return self.simulated_marker.exists()
+
+    @property
+    def is_offline(self) -> bool:
+        return self.is_simulated or os.environ.get(OFFLINE_VARIABLE, "0") not in ("", "0")
 
     def require_real(self) -> None:
         if self.is_simulated:

@@ -62,6 +62,10 @@ class Warehouse(Database):
                     raise XgbetError(
                         f"The warehouse does not open ({error}). Rebuild it with `xgbet run --offline`."
                     ) from None
+        if not home.raw.exists() and Home.demo().warehouse.exists():
+            raise XgbetError(
+                "You have no data of your own yet. For the demo's, start with `xgbet --demo`."
+            )
         if home.raw.exists():
             raise XgbetError("There is no warehouse. Build it with `xgbet run --offline`.")
         raise XgbetError(

@@ -1,0 +1,55 @@
+"""Every market's fair odds for one fixture."""
+
+from typing import Any
+
+from pipeline.betting.markets import MARKETS_WITH_LINES, SELECTIONS, Selection
+from pipeline.betting.odds import MAX_ODDS, american, fractional
+from pipeline.betting.scores import Scores
+
+TOTALS = (0.5, 1.5, 2, 2.25, 2.5, 2.75, 3, 3.5, 4.5)
+# The handicaps shown lie within this many quarter goals of the expected difference.
+HANDICAP_REACH = 4
+HIGHEST_SCORE = 5
+
+
+def board(home_rate: float, away_rate: float, rho: float = 0.0) -> list[dict[str, Any]]:
+    """A probability leaves pushes out, so it is one over the fair odds."""
+    scores = Scores.from_rates(home_rate, away_rate, rho)
+    rows = []
+    for selection in _selections(home_rate - away_rate):
+        probability = float(selection.probability(scores)[0])
+        odds = 1 / probability if probability else None
+        quotable = odds if odds and 1 + 1 / MAX_ODDS < odds < 10 * MAX_ODDS else None
+        rows.append(
+            selection._asdict()
+            | {
+                "probability": probability,
+                "fair_odds": odds,
+                "fractional": quotable and fractional(quotable),
+                "american": quotable and american(quotable),
+            }
+        )
+    return rows
+
+
+def _selections(supremacy: float) -> list[Selection]:
+    level = -round(4 * supremacy)
+    handicaps = [
+        quarters / 4 for quarters in range(level - HANDICAP_REACH, level + HANDICAP_REACH + 1)
+    ]
+    goals = range(HIGHEST_SCORE + 1)
+    return [
+        *(
+            Selection(market, name)
+            for market, names in SELECTIONS.items()
+            if market not in MARKETS_WITH_LINES
+            for name in names
+        ),
+        *(Selection("total", name, float(line)) for line in TOTALS for name in SELECTIONS["total"]),
+        *(
+            Selection("handicap", *side)
+            for line in handicaps
+            for side in (("home", line), ("away", 0.0 - line))
+        ),
+        *(Selection("correct_score", f"{home}-{away}") for home in goals for away in goals),
+    ]

@@ -1,0 +1,220 @@
+"""`backtest`: the models against the closing price, and the strategies against luck."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from pipeline.cli.betting import Split, show_split, splits
+from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show, table
+from pipeline.cli.reading import (
+    CompetitionsOption,
+    FromOption,
+    StrategyOption,
+    ToOption,
+    one_of,
+    open_warehouse,
+    scope,
+)
+from pipeline.errors import XgbetError
+from pipeline.progress import say
+from pipeline.queries import IN_SCOPE, model_sql, narrowed
+from pipeline.storage.warehouse import Row, Warehouse
+
+LAST_TUNING_SEASON, FIRST_REPORTING_SEASON = "2018-19", "2019-20"
+MODELS: Layout = {
+    "Model": "{model}",
+    "Matches": lambda row: f"{row['matches_with_close'] or row['matches']:,}",
+    "RPS": "{rps:.4f}",
+    "Gap": "{gap:+.4f}",
+    "±": "{gap_plus_minus:.4f}",
+    "Log loss": "{log_loss:.4f}",
+    "Gap ": "{log_loss_gap:+.4f}",
+    "± ": "{log_loss_gap_plus_minus:.4f}",
+    "Totals": "{totals_gap:+.4f}",
+}
+HITS: Layout = {
+    "Model": "{model}",
+    "Result": "{result_hit_rate:.1%}",
+    "±": "{result_hit_plus_minus:.1%}",
+    "Closing price": "{closing_result_hit_rate:.1%}",
+    "Exact score": "{score_hit_rate:.1%}",
+    "Home goals": "{home_goals_hit_rate:.1%}",
+    "Away goals": "{away_goals_hit_rate:.1%}",
+}
+CALIBRATION: Layout = {
+    "Model": "{model}",
+    "Outcomes": "{outcomes:,}",
+    "Predicted": "{predicted:.1%}",
+    "Happened": "{observed:.1%}",
+    "95% interval": "{observed_low:.1%} to {observed_high:.1%}",
+}
+CLV: Layout = {
+    "Season": "{season}",
+    "Bets": "{bets:,}",
+    "ROI": "{roi:+.1%}",
+    "CLV": "{clv:+.1%}",
+    "No model: bets": "{no_model_bets:,}",
+    "at your firms": "{no_model_clv:+.1%}",
+    "at best price": "{no_model_clv_at_best_price:+.1%}",
+}
+STRATEGIES: Layout = {
+    "Strategy": "{strategy}",
+    "Bets": "{bets:,}",
+    "Profit": "{profit:+,.1f}",
+    "ROI": "{roi:+.1%}",
+    "95% interval": "{roi_low:+.1%} to {roi_high:+.1%}",
+    "Drawdown": "{drawdown:,.1f}",
+    "CLV": "{clv:+.1%}",
+    "By luck": "{chance_for_best_strategy:.0%}",
+}
+
+
+class Part(StrEnum):
+    MODELS = "models"
+    WEEKS = "weeks"
+    CALIBRATION = "calibration"
+    SPLITS = "splits"
+    CLV = "clv"
+    STRATEGIES = "strategies"
+
+
+def backtest(
+    part: Annotated[
+        Part | None, typer.Argument(help="Only this part. CSV and JSON give strategies by default.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="Only this model.")] = None,
+    strategy: StrategyOption = None,
+    competition: CompetitionsOption = None,
+    first: FromOption = None,
+    last: ToOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Judge the models against the closing price, and say whether each strategy's record is luck.
+
+    Example: xgbet backtest --competition E0,E1,E2,E3 --from 2019-20 --to 2025-26
+    """
+    warehouse = open_warehouse()
+    settings = warehouse.settings()
+    one_of(model, warehouse.column("select distinct model from fixture_prices order by 1"), "model")
+    one_of(strategy, settings["strategies"], "strategy")
+    parameters = scope(competition or settings["bet_on"], first, last)
+    if first is None:
+        [latest] = warehouse.column(f"select max(season) from ({Evidence.MATCHES})", **parameters)
+        if latest and latest > LAST_TUNING_SEASON:
+            parameters["first_season"] = FIRST_REPORTING_SEASON
+    evidence = Evidence(warehouse, parameters, model, strategy)
+    if form is not Format.TABLE:
+        show(evidence.rows(part or Part.STRATEGIES), form)
+        return
+    evidence.introduce()
+    for one in (
+        [part] if part else [Part.MODELS, Part.CALIBRATION, Part.SPLITS, Part.CLV, Part.STRATEGIES]
+    ):
+        _print(
+            one,
+            evidence.rows(one),
+            brief=not (part or model),
+            default_model=settings["default_model"],
+        )
+
+
+class Evidence:
+    """The back-test's SQL models, run again on the matches that were asked for."""
+
+    MATCHES = f"from main.matches where status = 'played' and stage = 'league' and {IN_SCOPE}"
+    BETS = f"from main.ledger where book = 'backtest' and match_id in (select match_id from ({MATCHES}))"
+
+    def __init__(
+        self,
+        warehouse: Warehouse,
+        parameters: dict[str, object],
+        model: str | None,
+        strategy: str | None,
+    ) -> None:
+        self._warehouse, self._parameters = warehouse, parameters
+        self._only = {"model": model, "strategy": strategy}
+
+    def introduce(self) -> None:
+        about = f"select count(*) as matches, min(season) as first, max(season) as last, list(distinct competition order by competition) as leagues from ({self.MATCHES})"
+        [span] = self._warehouse.rows(about, **self._parameters)
+        if not span["matches"]:
+            raise XgbetError("There are no played matches in those competitions and seasons.")
+        paragraph(
+            f"{span['matches']:,} matches of {', '.join(span['leagues'])}, {span['first']} to {span['last']}."
+        )
+        if span["first"] <= LAST_TUNING_SEASON:
+            say(
+                f"The models were tuned on seasons up to {LAST_TUNING_SEASON}, so those flatter them."
+            )
+
+    def rows(self, part: Part) -> list[Row]:
+        rows = self._all_rows(part)
+        return [
+            row
+            for row in rows
+            if all(name in (None, row.get(key, name)) for key, name in self._only.items())
+        ]
+
+    def _all_rows(self, part: Part) -> list[Row]:
+        match part:
+            case Part.MODELS | Part.WEEKS:
+                return [
+                    row
+                    for row in self._model("model_scores")
+                    if row["split"] == ("week" if part is Part.WEEKS else "all")
+                ]
+            case Part.CALIBRATION:
+                return self._model("model_calibration")
+            case Part.CLV:
+                return self._model("clv_by_season", ledger=self.BETS)
+            case Part.SPLITS:
+                return splits(self._warehouse, self.BETS, self._parameters)
+        from pipeline.evaluation.records import records
+
+        compared = len(self._warehouse.settings()["strategies"])
+        return records(self._warehouse.query(self.BETS, **self._parameters), compared).to_dicts()
+
+    def _model(self, name: str, **tables: str) -> list[Row]:
+        return self._warehouse.rows(
+            narrowed(model_sql(name), judged_matches=self.MATCHES, **tables), **self._parameters
+        )
+
+
+def _print(part: Part, rows: list[Row], *, brief: bool, default_model: str) -> None:
+    if not rows:
+        say(
+            "No bet was made on these matches, so there is no strategy to judge."
+            if part is Part.STRATEGIES
+            else f"Nothing to show for {part}."
+        )
+    elif part is Part.MODELS:
+        table(rows, MODELS, "Gap to the closing price on the same matches, ± 95%. Lower is better.")
+        table(rows, HITS, "How often the likeliest outcome came true")
+    elif part is Part.WEEKS:
+        table(
+            rows,
+            {"Week of": "{bucket}"} | {name: cell for name, cell in HITS.items() if name != "±"},
+        )
+    elif part is Part.CALIBRATION:
+        table(
+            [row for row in rows if not brief or row["model"] == default_model] or rows,
+            CALIBRATION,
+            "Calibration",
+        )
+    elif part is Part.SPLITS:
+        too_long = (Split.ALL, Split.MONTH, Split.SEASON, Split.MARKET) if brief else ()
+        show_split([row for row in rows if row["split"] not in too_long], "")
+    elif part is Part.CLV:
+        for name in dict.fromkeys(row["strategy"] for row in rows):
+            table(
+                [row for row in rows if row["strategy"] == name],
+                CLV,
+                f"{name}: closing-line value, beside no model's",
+            )
+    else:
+        compared = rows[0]["strategies_compared"]
+        title = f"Is it luck? {compared} {'strategy was' if compared == 1 else 'strategies were'} compared."
+        table(rows, STRATEGIES, title)
+        for row in rows:
+            paragraph(f"{row['strategy']}: {row['verdict']}")

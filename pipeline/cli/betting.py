@@ -1,0 +1,236 @@
+"""`bets` and `ledger`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from pipeline import clock
+from pipeline.betting.holds import STARTED, hold_reason
+from pipeline.betting.wording import describe
+from pipeline.cli.output import Format, FormatOption, Layout, Row, paragraph, show, table
+from pipeline.cli.reading import (
+    CompetitionsOption,
+    FromOption,
+    StrategyOption,
+    ToOption,
+    one_of,
+    open_warehouse,
+    scope,
+)
+from pipeline.progress import say
+from pipeline.queries import IN_SCOPE, model_sql, narrowed
+from pipeline.storage.warehouse import Warehouse
+
+SELECTION_COLUMNS = [
+    "strategy",
+    "match_id",
+    "competition",
+    "match_date",
+    "kickoff",
+    "home_team",
+    "away_team",
+    "market",
+    "selection",
+    "line",
+    "side",
+    "bookmaker",
+    "odds",
+    "fair_odds",
+    "limit_odds",
+    "probability",
+    "margin",
+    "stake",
+    "commentary_share",
+    "priced_at",
+]
+SELECTIONS: Layout = {
+    "Kick-off": lambda row: (
+        f"{row['kickoff']:%a %H:%M}" if row["kickoff"] else f"{row['match_date']:%a %d}"
+    ),
+    "Match": "{home_team} v {away_team}",
+    "Bet": describe,
+    "At": "{bookmaker}",
+    "Odds": "{odds:.2f}",
+    "Fair": "{fair_odds:.2f}",
+    "Limit": "{limit_odds:.2f}",
+    "Stake": "{stake:.2f}",
+    "Text": "{commentary_share:.0%}",
+}
+KEY = (
+    "Limit is the lowest odds still worth taking (the highest, for a lay). Text is how much of "
+    "the two clubs' recent xG came from commentary."
+)
+BETS: Layout = {
+    "Bet": lambda row: row["book"] if row["book"] == "backtest" else row["bet_id"],
+    "Date": "{match_date:%d %b}",
+    "Match": "{home_team} v {away_team}",
+    "On": describe,
+    "Odds": "{odds:.2f}",
+    "Stake": "{stake:.2f}",
+    "Status": lambda row: (
+        row["status"].replace("_", " ") + (f" ({row['note']})" if row["note"] else "")
+    ),
+    "Profit": "{profit:+.2f}",
+}
+SPLIT: Layout = {
+    "": "{bucket}",
+    "Games": "{games:,}",
+    "Bets": "{bets:,}",
+    "Bet on": "{share_bet:.0%}",
+    "Won": "{strike_rate:.0%}",
+    "Staked": "{staked:,.1f}",
+    "Profit": "{profit:+,.1f}",
+    "ROI": "{roi:+.1%}",
+    "Flat": "{flat_roi:+.1%}",
+    "CLV": "{clv:+.1%}",
+}
+LATEST_BETS = 15
+
+
+class Book(StrEnum):
+    BACKTEST = "backtest"
+    PAPER = "paper"
+    REPLAY = "replay"
+    REAL = "real"
+
+
+class Split(StrEnum):
+    ALL = "all"
+    SEASON = "season"
+    MONTH = "month"
+    LEAGUE = "league"
+    MARKET = "market"
+    SELECTION = "selection"
+    PROBABILITY = "probability"
+    ODDS = "odds"
+    TIER = "tier"
+
+
+def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> None:
+    """This week's value bets, beside each strategy's record.
+
+    Example: xgbet bets --strategy published
+    """
+    warehouse = open_warehouse()
+    settings = warehouse.settings()
+    names = (
+        [strategy]
+        if one_of(strategy, settings["strategies"], "strategy")
+        else settings["strategies"]
+    )
+    now = settings["as_of"] or clock.now()
+    upcoming = warehouse.rows("from upcoming_bets where strategy in $names", names=names)
+    holds = [hold_reason(row, now) for row in upcoming]
+    free = [
+        {name: row[name] for name in SELECTION_COLUMNS}
+        for row, hold in zip(upcoming, holds, strict=True)
+        if not hold
+    ]
+    priced = "select count(*) from matches semi join strategy_games using (match_id) where coalesce(kickoff, match_date) > $now"
+    [fixtures] = warehouse.column(priced, now=now)
+    nothing = (
+        "No value this week."
+        if fixtures
+        else "No upcoming match has odds at your bookmakers. `xgbet run` fetches them."
+    )
+    if form is not Format.TABLE:
+        show(free, form, empty=nothing, columns=SELECTION_COLUMNS)
+    else:
+        for name in names:
+            _strategy_section(
+                warehouse, name, [row for row in free if row["strategy"] == name], nothing
+            )
+        if free:
+            paragraph(KEY)
+    held = (
+        f"Held back {row['home_team']} v {row['away_team']}: {hold}."
+        for row, hold in zip(upcoming, holds, strict=True)
+        if hold and hold != STARTED
+    )
+    for line in dict.fromkeys(held):
+        say(line)
+
+
+def _strategy_section(warehouse: Warehouse, name: str, rows: list[Row], nothing: str) -> None:
+    record = "It has no back-test at your bookmakers yet, so there is no reason to trust it."
+    for past in warehouse.rows("from recent_records where strategy = $name", name=name):
+        clv = "" if past["clv"] is None else f" Closing-line value {past['clv']:+.1%}."
+        record = (
+            f"Back-test, {past['first_season']} to {past['last_season']}: {past['verdict']}{clv}"
+        )
+    paragraph(record, title=name)
+    table(rows, SELECTIONS) if rows else paragraph(nothing)
+
+
+def ledger(
+    book: Annotated[Book | None, typer.Option(help="Only this book.")] = None,
+    strategy: StrategyOption = None,
+    by: Annotated[Split | None, typer.Option(help="Give the record, split this way.")] = None,
+    competition: CompetitionsOption = None,
+    first: FromOption = None,
+    last: ToOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Each book's record and its latest bets. CSV and JSON export every bet.
+
+    Example: xgbet ledger --book backtest --by month --from 2019-10-01 --to 2020-03-31
+    """
+    warehouse = open_warehouse()
+    known = warehouse.column(
+        "select distinct strategy from ledger union select unnest(strategies) from settings"
+    )
+    parameters = scope(competition, first, last) | {
+        "book": book and book.value,
+        "strategy": one_of(strategy, sorted(known), "strategy"),
+    }
+    chosen = f"from main.ledger where {IN_SCOPE} and book = coalesce($book, book) and strategy = coalesce($strategy, strategy)"
+    empty = (
+        f"The {book} book has no such bets."
+        if book
+        else "There are no such bets. They need matches with odds."
+    )
+    if by is None and form is not Format.TABLE:
+        show(warehouse.rows(chosen, **parameters), form, empty=empty)
+        return
+    if competition or first or last:
+        rows = splits(warehouse, chosen, parameters)
+    else:
+        rows = [
+            row
+            for row in warehouse.rows("from ledger_splits")
+            if book in (None, row["book"]) and strategy in (None, row["strategy"])
+        ]
+    rows = [row for row in rows if row["split"] == (by or Split.ALL)]
+    if form is not Format.TABLE:
+        show(rows, form, empty=empty)
+    elif by:
+        show_split(rows, "No such bet has settled.")
+    else:
+        if rows:
+            table(
+                [row | {"bucket": f"{row['book']} {row['strategy']}"} for row in rows],
+                SPLIT,
+                "Settled bets",
+            )
+        latest = f"from (from ({chosen}) order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}) order by book, match_date, bet_id"
+        show(warehouse.rows(latest, **parameters), form, BETS, title="The latest bets", empty=empty)
+
+
+def splits(
+    warehouse: Warehouse, chosen_bets: str, parameters: dict[str, object]
+) -> list[dict[str, object]]:
+    query = narrowed(
+        model_sql("ledger_splits"),
+        ledger=chosen_bets,
+        matches=f"from main.matches where {IN_SCOPE}",
+    )
+    return warehouse.rows(query, **parameters)
+
+
+def show_split(rows: list[dict[str, object]], empty: str) -> None:
+    if not rows:
+        say(empty)
+    for key in dict.fromkeys((row["book"], row["strategy"], row["split"]) for row in rows):
+        part = [row for row in rows if (row["book"], row["strategy"], row["split"]) == key]
+        table(part, SPLIT, "{1} in the {0} book, by {2}".format(*key))

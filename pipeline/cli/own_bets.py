@@ -1,0 +1,119 @@
+"""`bet add`, `bet load` and `bet cancel`: the real book."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pipeline import clock
+from pipeline.betting.odds import parse_odds
+from pipeline.cli.reading import competition_code, open_warehouse
+from pipeline.cli.summary import count
+from pipeline.errors import XgbetError
+from pipeline.progress import say
+from pipeline.reference import UNNAMED_BOOKMAKER, bookmaker_name
+from pipeline.storage.home import Home
+
+app = typer.Typer(
+    no_args_is_help=True,
+    help="Enter the bets that you really placed.\n\nExample: xgbet bet add Preston QPR away --odds 11/4 --stake 5",
+)
+
+
+@app.command()
+def add(
+    home: Annotated[str, typer.Argument(help="The home club.")],
+    away: Annotated[str, typer.Argument(help="The visitor.")],
+    selection: Annotated[str, typer.Argument(help="Such as home, draw, away, over or 2-1.")],
+    odds: Annotated[str, typer.Option(help="2.5, 6/4 or +150.")],
+    stake: Annotated[float, typer.Option(help="For a lay, the backer's stake.")],
+    market: Annotated[
+        str, typer.Option(help="Such as total, handicap or correct_score.")
+    ] = "match_odds",
+    line: Annotated[
+        float | None, typer.Option(help="A total's line, or the goals given to your side.")
+    ] = None,
+    lay: Annotated[bool, typer.Option("--lay", help="You laid it.")] = False,
+    bookmaker: str = UNNAMED_BOOKMAKER,
+    date: Annotated[
+        str | None, typer.Option(help="The match's day. Their next meeting by default.")
+    ] = None,
+    competition: Annotated[
+        str | None, typer.Option(help="For a match that is not listed yet.")
+    ] = None,
+) -> None:
+    """Enter one bet.
+
+    Example: xgbet bet add Preston QPR over --market total --line 2.5 --odds 10/11 --stake 5
+    """
+    from pipeline import real_bets
+    from pipeline.betting.spelling import parse_selection
+    from pipeline.settings import Settings
+
+    if not 0 < stake <= real_bets.MAX_STAKE:
+        raise XgbetError("A stake is a number above zero.")
+    typed = parse_selection(market, selection, line)._asdict() | {
+        "home_team": home,
+        "away_team": away,
+        "date": date and clock.parse_time(date).date(),
+        "competition": competition and competition_code(competition),
+        "side": "lay" if lay else "back",
+        "odds": parse_odds(odds),
+        "stake": stake,
+        "bookmaker": bookmaker_name(bookmaker),
+    }
+    place = Home.find()
+    place.require_real()
+    settings = Settings.load(place)
+    bet = real_bets.real_bet(open_warehouse(), settings, typed)
+    [bet_id] = real_bets.enter(place, settings, [bet], skip_entered=False)
+    say(
+        f"Entered {bet_id}: {bet.home_team} v {bet.away_team}, {bet.match_date}, at {bet.odds:.4g}."
+    )
+    _update_ledger(place)
+
+
+@app.command()
+def load(
+    file: Annotated[
+        Path, typer.Argument(help="A CSV of date,home_team,away_team,selection,odds,stake.")
+    ],
+) -> None:
+    """Enter the bets in a CSV that are not in the journal yet.
+
+    It may also have market, line, side, bookmaker and competition.
+
+    Example: xgbet bet load my-bets.csv
+    """
+    from pipeline import real_bets
+    from pipeline.settings import Settings
+    from pipeline.sources.gather import read_bytes
+
+    home = Home.find()
+    home.require_real()
+    settings = Settings.load(home)
+    bets = real_bets.read_bets(open_warehouse(), settings, read_bytes(file), str(file))
+    new = real_bets.enter(home, settings, bets, skip_entered=True)
+    say(f"Entered {count(len(new), 'bet')}, and had {len(bets) - len(new)} already.")
+    _update_ledger(home)
+
+
+@app.command()
+def cancel(bet_id: Annotated[str, typer.Argument(help="Such as real-3.")]) -> None:
+    """Cancel a mistaken entry. It stays in the journal, marked so.
+
+    Example: xgbet bet cancel real-3
+    """
+    from pipeline import real_bets
+    from pipeline.settings import Settings
+
+    home = Home.find()
+    real_bets.cancel(home, Settings.load(home), bet_id.strip().lower())
+    say(f"Cancelled {bet_id}.")
+    _update_ledger(home)
+
+
+def _update_ledger(home: Home) -> None:
+    from pipeline.assets.runner import rebuild_from
+
+    rebuild_from(home, "journal_bets")

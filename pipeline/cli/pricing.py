@@ -1,0 +1,115 @@
+"""`price`: one fixture, every market."""
+
+from typing import Annotated
+
+import typer
+
+from pipeline import clock
+from pipeline.betting.odds import parse_odds
+from pipeline.betting.wording import describe
+from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show, table
+from pipeline.cli.reading import open_warehouse
+from pipeline.clubs import find_club
+from pipeline.errors import XgbetError
+from pipeline.storage.warehouse import Row
+from pipeline.what_if import DEFAULT_MODEL, Rates, rates_for
+
+MARKETS: Layout = {
+    "Selection": "{name}",
+    "Chance": "{probability:.1%}",
+    "Decimal": lambda row: f"{row['fair_odds']:.2f}" if row["fractional"] else "",
+    "Fractional": "{fractional}",
+    "American": "{american}",
+}
+AGAINST_THE_ODDS: Layout = {
+    "Selection": "{name}",
+    "Odds": "{odds:.2f}",
+    "Implied": "{implied:.1%}",
+    "No margin": "{market_probability:.1%}",
+    "Model": "{probability:.1%}",
+    "Margin": lambda row: f"{100 * row['margin']:+.1f}",
+    "Stake": "{stake:.2f}",
+}
+GOALS_SHOWN = range(6)
+
+
+def price(
+    home: Annotated[str | None, typer.Argument(help="The home club.")] = None,
+    away: Annotated[str | None, typer.Argument(help="The visitor.")] = None,
+    model: Annotated[str | None, typer.Option(help="Such as informed or rolling.")] = None,
+    as_of: Annotated[str | None, typer.Option(help="Use only the matches before this day.")] = None,
+    goals: Annotated[
+        tuple[float, float] | None, typer.Option(help="Two goal rates, in place of clubs.")
+    ] = None,
+    odds: Annotated[
+        tuple[str, str, str] | None, typer.Option(help="Home, draw and away odds, to judge.")
+    ] = None,
+    margin: Annotated[
+        str, typer.Option(help="Remove the margin by power, proportional or shin.")
+    ] = "power",
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """The score matrix and every market's fair odds, for two clubs or two goal rates.
+
+    Example: xgbet price Preston QPR --odds 11/10 5/2 11/4
+    """
+    from pipeline.betting.board import board
+    from pipeline.betting.scores import MAX_RATE, Scores
+
+    names = {"home_team": "Home", "away_team": "Away"}
+    if goals and not (home or model or as_of):
+        if not all(0 < rate <= MAX_RATE for rate in goals):
+            raise XgbetError(f"Goal rates are above 0 and at most {MAX_RATE:g}.")
+        rates, source = Rates(*goals), "as given"
+    elif home and away and not goals:
+        warehouse = open_warehouse()
+        host, visitor = find_club(warehouse, home), find_club(warehouse, away)
+        names = {"home_team": host["club"], "away_team": visitor["club"]}
+        model = model or DEFAULT_MODEL
+        rates = rates_for(
+            warehouse, host, visitor, model, clock.parse_time(as_of).date() if as_of else None
+        )
+        source = f"by {model}"
+    else:
+        raise XgbetError(
+            "Give two clubs, or --goals and two rates, such as `xgbet price --goals 1.5 1.1`."
+        )
+    fixture = names | {"home_rate": rates.home_rate, "away_rate": rates.away_rate}
+    rows = [fixture | row | {"name": describe(row | names)} for row in board(*rates[:3])]
+    if odds:
+        from pipeline.quoting import against_odds
+
+        rows = against_odds(rows, rates, [parse_odds(price) for price in odds], margin)
+    if form is not Format.TABLE:
+        show(rows, form)
+        return
+    paragraph(
+        "{home_team} {home_rate:.2f}, {away_team} {away_rate:.2f} goals expected, ".format(
+            **fixture
+        )
+        + f"{source}."
+    )
+    matrix = Scores.from_rates(*rates[:3]).matrix()
+    cells: Layout = {"": "{goals}"} | {str(away): f"{{p{away}:.1%}}" for away in GOALS_SHOWN}
+    grid = [
+        {"goals": home} | {f"p{away}": matrix[home, away] for away in GOALS_SHOWN}
+        for home in GOALS_SHOWN
+    ]
+    table(grid, cells, "Scores: {home_team} down, {away_team} across".format(**names))
+    table(
+        [row for row in rows if row["market"] != "correct_score" or row["probability"] > 0.04],
+        MARKETS,
+        "Fair odds",
+    )
+    if odds:
+        _judgement(rows[:3])
+
+
+def _judgement(rows: list[Row]) -> None:
+    table(rows, AGAINST_THE_ODDS, f"Against a book of {sum(row['implied'] for row in rows):.1%}")
+    staked = [row for row in rows if row["stake"]]
+    paragraph(
+        f"The published rule stakes {staked[0]['stake']:.2f} on {staked[0]['name']}."
+        if staked
+        else "The published rule finds no value."
+    )

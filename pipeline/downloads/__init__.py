@@ -1,0 +1,1 @@
+"""Fetching from publishers into the raw archive. Nothing here touches the warehouse."""

@@ -1,0 +1,78 @@
+"""The jobs, and the schedule and sensor that start them."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+
+from pipeline import clock
+from pipeline.downloads import commentary, football_data
+from pipeline.downloads.session import Session
+from pipeline.orchestration.instance import clear_dead_runs, register_seasons
+from pipeline.settings import Settings
+from pipeline.storage.archive import Archive
+from pipeline.storage.home import Home
+
+WEEKLY_OPTIONS = {"record_bets": True, "commentary_days": commentary.RECENT_DAYS}
+
+weekly = dg.define_asset_job(
+    "weekly",
+    description="Download, rebuild, settle, and record new bets.",
+    config={"resources": {"options": {"config": WEEKLY_OPTIONS}}},
+)
+backfill = dg.define_asset_job(
+    "backfill", description="Download the chosen seasons, then rebuild once."
+)
+
+
+@dg.schedule(
+    job=weekly,
+    cron_schedule="0 18 * * 5",
+    execution_timezone=clock.UK.key,
+    default_status=dg.DefaultScheduleStatus.RUNNING,
+)
+def friday_evening(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
+    """Once the weekend's odds are up. A Friday missed in sleep is run on waking."""
+    return _weekly_run(context.instance, Home.find())
+
+
+@dg.sensor(
+    jobs=[weekly, backfill],
+    minimum_interval_seconds=2 * 3600,
+    default_status=dg.DefaultSensorStatus.RUNNING,
+)
+def fixtures_changed(
+    context: dg.SensorEvaluationContext,
+) -> Iterator[dg.RunRequest | dg.SkipReason]:
+    """Runs when the fixtures file has changed, which catches midweek and holiday rounds.
+
+    Once a day it also goes on with any commentary that is still to be fetched.
+    """
+    home = Home.find()
+    clear_dead_runs(context.instance, home)
+    if home.is_offline:
+        yield dg.SkipReason("xgbet is offline.")
+        return
+    settings = Settings.load(home)
+    with Session.open(home, settings, "fixtures") as session:
+        football_data.fetch_fixtures(session)
+    copies = Archive(home.raw).entries(football_data.KIND, label=football_data.FIXTURES)
+    latest = copies[-1].name if copies else "none"
+    if latest != context.cursor:
+        context.update_cursor(latest)
+        yield _weekly_run(context.instance, home)
+    elif commentary.has_backlog(home, settings):
+        tags = register_seasons(
+            context.instance, home, *clock.last_seasons(settings.downloads.commentary_seasons)
+        )
+        yield dg.RunRequest(f"commentary-{clock.now():%F}", tags=tags, job_name=backfill.name)
+    else:
+        yield dg.SkipReason(" ".join(session.errors) or "The fixtures have not changed.")
+
+
+def _weekly_run(instance: dg.DagsterInstance, home: Home) -> dg.RunRequest:
+    seasons = clock.last_seasons(Settings.load(home).downloads.history_seasons)
+    return dg.RunRequest(
+        run_config={"resources": {"options": {"config": WEEKLY_OPTIONS}}},
+        tags=register_seasons(instance, home, *seasons),
+        job_name=weekly.name,
+    )

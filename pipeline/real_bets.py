@@ -1,0 +1,173 @@
+"""The bets that a user really placed."""
+
+from collections import Counter
+from datetime import date, timedelta
+
+import polars as pl
+
+from pipeline import clock
+from pipeline.betting.entries import Bet, Verdict
+from pipeline.clubs import find_club
+from pipeline.errors import FileError, XgbetError
+from pipeline.reference import COMPETITIONS, EXCHANGES
+from pipeline.settings import Settings
+from pipeline.sources.dates import read_dates
+from pipeline.sources.own_odds import read_offers
+from pipeline.sources.sheet import LINE, Sheet
+from pipeline.storage.home import Home
+from pipeline.storage.journal import Journal, back_up
+from pipeline.storage.warehouse import Database, Row
+
+COLUMNS = ("date", "home_team", "away_team", "selection", "odds", "stake")
+MAX_STAKE = 1e9
+STRATEGY = "own"
+MEETINGS = """
+    select competition, season, stage, home_team, away_team, match_date, kickoff, status,
+        arg_min(s.home_name, rank) as home_name, arg_min(s.away_name, rank) as away_name,
+        list(s.listed) as listed_on
+    from (select * exclude (source) from matches where country = $country and home_team = $home and away_team = $away) as m
+    join match_links using (match_id)
+    join (select source, source_id, home_name, away_name, match_date as listed from sightings) as s using (source, source_id)
+    group by all order by match_date
+"""
+
+
+def real_bet(db: Database, settings: Settings, typed: Row) -> Bet:
+    """`typed` has the two clubs, an offer, a `stake`, and perhaps a `date` and `competition`."""
+    home, away = find_club(db, typed["home_team"]), find_club(db, typed["away_team"])
+    meetings = db.rows(MEETINGS, country=home["country"], home=home["club"], away=away["club"])
+    match = _meeting(meetings, typed["date"]) or _unlisted(home, away, typed)
+    return Bet.model_validate(
+        typed
+        | match
+        | {
+            "book": "real",
+            "strategy": STRATEGY,
+            "placed_at": clock.now(),
+            "commission": settings.commission if typed["bookmaker"] in EXCHANGES else 0,
+            "void_if_moved_days": settings.journal.void_if_moved_days,
+        }
+    )
+
+
+def read_bets(db: Database, settings: Settings, content: bytes, file: str) -> list[Bet]:
+    sheet = Sheet.read(content, file, COLUMNS)
+    sheet.text("stake", required=True)
+    # Here, unlike anywhere else, a number can run to thousands.
+    sheet.refuse(
+        sheet.text("stake").str.contains(r"^\D*[1-9]\d{0,2}[.,]\d{3}$"),
+        "stake",
+        "could be thousands or a fraction. Write it as 1250 or 1.25",
+    )
+    sheet = Sheet(
+        sheet.file,
+        sheet.rows.with_columns(pl.col("stake").str.strip_chars("£$€ ")),
+        sheet.cut_off_line,
+    )
+    typed = read_offers(sheet).with_columns(
+        date=read_dates(sheet, "date"),
+        competition=sheet.competitions() if sheet.has("competition") else pl.lit(None),
+        home_team=sheet.names("home_team"),
+        away_team=sheet.names("away_team"),
+        stake=sheet.numbers("stake", 0.0001, MAX_STAKE),
+    )
+    bets = []
+    for line, row in zip(sheet.rows[LINE], typed.iter_rows(named=True), strict=True):
+        try:
+            bets.append(real_bet(db, settings, row))
+        except XgbetError as error:
+            raise FileError(file, str(error), line) from None
+    return bets
+
+
+def enter(home: Home, settings: Settings, bets: list[Bet], *, skip_entered: bool) -> list[str]:
+    """The new bets' ids. With `skip_entered`, a file can be loaded again as it grows."""
+    with Journal.open(home) as journal:
+        entered = Counter(
+            _slip(bet) for bet in journal.bets().values() if skip_entered and bet.book == "real"
+        )
+        numbers = []
+        for bet in bets:
+            entered[_slip(bet)] -= 1
+            if entered[_slip(bet)] < 0:
+                numbers.append(journal.add_bet(bet))
+    back_up(home, clock.now(), settings.journal.backups)
+    return [f"real-{number}" for number in numbers]
+
+
+def cancel(home: Home, settings: Settings, bet_id: str) -> None:
+    with Journal.open(home) as journal:
+        numbers = {f"{bet.book}-{number}": number for number, bet in journal.bets().items()}
+        if bet_id not in numbers:
+            raise XgbetError(
+                f"There is no bet '{bet_id}'. `xgbet ledger --book real` gives the ids."
+            )
+        if not bet_id.startswith("real-"):
+            raise XgbetError(
+                "Only a real bet can be cancelled. A model's record stays as it was written."
+            )
+        if any(verdict.kind == "cancelled" for verdict in journal.verdicts()[numbers[bet_id]]):
+            raise XgbetError(f"{bet_id} is cancelled already.")
+        journal.add_verdict(
+            numbers[bet_id], Verdict("cancelled", reason="entered by mistake"), clock.now()
+        )
+    back_up(home, clock.now(), settings.journal.backups)
+
+
+def _meeting(meetings: list[Row], day: date | None) -> Row | None:
+    if day is None:
+        today = clock.now().date()
+        return next((one for one in meetings if one["match_date"] >= today), None)
+    for meeting in meetings:
+        if abs(meeting["match_date"] - day) <= timedelta(1):
+            return meeting
+        # A bet on a date that the match was moved from keeps that date, and so is void.
+        if day in meeting["listed_on"]:
+            return meeting | {"match_date": day, "kickoff": None}
+    if nearest := [
+        one
+        for one in meetings
+        if one["season"] == clock.season_of(day)
+        and one["status"] == "played"
+        and day <= clock.now().date()
+    ]:
+        dates = " and ".join(str(one["match_date"]) for one in nearest)
+        raise XgbetError(f"Those clubs met on {dates}, not on {day}.")
+    return None
+
+
+def _unlisted(home: Row, away: Row, typed: Row) -> Row:
+    """A match that no source has listed yet."""
+    day, code = typed["date"], typed["competition"]
+    if (
+        not (day and code)
+        or home == away
+        or {home["country"], away["country"]} != {COMPETITIONS[code].country}
+    ):
+        raise XgbetError(
+            f"{home['club']} v {away['club']} is not listed. Give its date and competition."
+        )
+    return {
+        "season": clock.season_of(day, code),
+        "stage": "cup" if COMPETITIONS[code].is_cup else "league",
+        "match_date": day,
+        "home_team": home["club"],
+        "away_team": away["club"],
+        "home_name": home["name"],
+        "away_name": away["name"],
+    }
+
+
+def _slip(bet: Bet) -> tuple[object, ...]:
+    return (
+        bet.match_date,
+        bet.home_name,
+        bet.away_name,
+        bet.market,
+        bet.selection,
+        bet.line,
+        bet.side,
+        bet.odds,
+        bet.stake,
+        bet.bookmaker,
+    )
