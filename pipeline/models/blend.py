@@ -52,7 +52,7 @@ class Opinions(NamedTuple):
 
 
 class Blend(Model):
-    """`informed` and the market's current price for the match. It declines a match with no price."""
+    """`informed` and the market's current price for the match. It declines one with no price."""
 
     reads: ClassVar[str] = "prices_informed"
 

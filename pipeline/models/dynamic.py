@@ -14,7 +14,7 @@ DEFAULTS = TUNED["models"]["dynamic"]
 
 
 class Dynamic(StateSpaceModel):
-    """Ratings for a whole pyramid from goals, xG, shots, corners and red cards. It reads no odds."""
+    """Ratings for a whole pyramid from goals, xG, shots, corners and red cards, with no odds."""
 
     strength: Motion = Motion(**DEFAULTS["strength"])
     tempo: Motion = Motion(**DEFAULTS["tempo"])

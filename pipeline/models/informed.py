@@ -27,7 +27,7 @@ STEAM_HALF_LIFE, SURPRISE_HALF_LIFE, DRAW_HALF_LIFE = 6, 1.5, 6
 
 
 class Informed(StateSpaceModel):
-    """Ratings from play and earlier matches' prices. It prices a match before any bookmaker does."""
+    """Ratings from play and earlier matches' prices, ready before any bookmaker's price."""
 
     strength: Motion = Motion(**DEFAULTS["strength"])
     tempo: Motion = Motion(**DEFAULTS["tempo"])
@@ -44,7 +44,7 @@ class Informed(StateSpaceModel):
         value, precision = market.pooled(play)
         evidence = Evidence(value - country.standings.edge(self.motivation), precision)
         # The price came before the match, so the play is news that the next price will hold.
-        news = (play.value - market.value) * play.precision * (market.precision > 0)
+        news = play.beyond(market) * play.precision
         nudges = np.outer(news, [self.prices.reaction, self.prices.form_reaction])
         return walk(country.timeline, STRENGTH, self.strength, evidence, nudges)
 
@@ -56,7 +56,7 @@ class Informed(StateSpaceModel):
         usual = super().rho(country, supremacy)
         market = np.where(np.isnan(country.close.rho), country.early.rho, country.close.rho)
         lately = country.recent(np.column_stack([market - usual] * 2), DRAW_HALF_LIFE)
-        return usual + self.prices.draws * lately.mean(axis=1)
+        return usual + self.prices.draws * (lately[:, 0] + lately[:, 1]) / 2
 
     def signals(self, country: Country) -> dict[str, Floats]:
         """Two things that early prices are slow to take in, each in the host's favour.
@@ -64,8 +64,7 @@ class Informed(StateSpaceModel):
         `steam` is how the clubs' recent prices moved before the close. `surprise` is how far their
         latest chances beat the price.
         """
-        market, chances = self._market(country), supremacy_from_chances(country, self.pitch)
-        surprises = (chances.value - market.value) * (chances.precision * market.precision > 0)
+        surprises = supremacy_from_chances(country, self.pitch).beyond(self._market(country))
         moves = country.close.supremacy - country.early.supremacy
         return {
             "steam": country.recent_lead(moves.clip(-0.5, 0.5), STEAM_HALF_LIFE),

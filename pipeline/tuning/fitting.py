@@ -18,7 +18,9 @@ SIGNIFICANT_DIGITS = 3
 PULL = 0.05
 
 
-def fit(model: Settings, names: Sequence[str], misses: Callable[[Settings], Floats]) -> Settings:
+def fit(
+    model: Settings, names: Sequence[str], misses: Callable[[Settings], Floats], pull: float = PULL
+) -> Settings:
     """Move the named settings, such as `pitch.shots`, to make the squared misses least."""
     start = np.array([reduce(getattr, name.split("."), model) for name in names], dtype=np.float64)
     unit = np.where(start == 0, 0.1, np.abs(start))
@@ -27,12 +29,12 @@ def fit(model: Settings, names: Sequence[str], misses: Callable[[Settings], Floa
     def residuals(steps: Floats) -> Floats:
         values = (start + (steps - 1) * unit).clip(lowest, highest)
         trial = with_settings(model, dict(zip(names, values.tolist(), strict=True)))
-        return np.append(misses(trial), PULL * (steps - 1))
+        return np.append(misses(trial), pull * (steps - 1))
 
     # Steps count from 1 because the solver takes the size of its first move from the start's.
     bounds = (lowest - start) / unit + 1, (highest - start) / unit + 1
     best = least_squares(
-        residuals, np.ones(len(names)), bounds=bounds, ftol=1e-4, max_nfev=MAX_STEPS, diff_step=1e-5
+        residuals, np.ones(len(names)), bounds=bounds, ftol=1e-4, max_nfev=MAX_STEPS
     )
     values = (start + (best.x - 1) * unit).clip(lowest, highest)
     rounded = [round(float(f"{value:.{SIGNIFICANT_DIGITS}g}"), 4) for value in values]

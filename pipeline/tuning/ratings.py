@@ -12,11 +12,18 @@ from pipeline.models.informed import Informed
 from pipeline.models.state_space.country import Country
 from pipeline.models.state_space.market import Shape
 from pipeline.models.state_space.model import StateSpaceModel
-from pipeline.models.state_space.settings import Doubt, Motion, Motivation
+from pipeline.models.state_space.settings import Doubt, Motion
 from pipeline.tuning.fitting import fit
 from pipeline.tuning.targets import Targets
 
 Rated = TypeVar("Rated", bound=StateSpaceModel)
+
+# Bets are judged by the closing price, so the model that picks them aims more nearly at it.
+RESULT_SHARE, BLEND_RESULT_SHARE = 0.2, 0.1
+# One season fixes xG's share to about 0.2, so the start counts too, as if it were known to 0.3.
+XG_PULL = 0.35
+# Goals fix the blend's share of the total to about 0.12, and the start counts as much again.
+TOTAL_PULL = 2.7
 
 
 def _names(group: str, keys: Iterable[str]) -> list[str]:
@@ -25,16 +32,17 @@ def _names(group: str, keys: Iterable[str]) -> list[str]:
 
 SUPREMACY = [
     *_names("strength", Motion.model_fields),
-    *_names("motivation", Motivation.model_fields),
+    *_names("motivation", ["edge", "matches", "reach"]),
     *_names("pitch", ["shots", "on_target", "corners", "damping", "chance_scale"]),
-    *_names("pitch", ["red_card", "half_time_lead", "finishing"]),
-    *_names("scoreline", ["stretch", "curve", "home_shift", "rho", "mismatch_rho"]),
+    *_names("pitch", ["red_card", "half_time_lead", "home_lean", "finishing"]),
+    *_names("scoreline", ["stretch", "rho", "mismatch_rho"]),
 ]
 SUPREMACY_PRICES = _names(
     "prices", ["match_odds", "early_share", "reaction", "form_reaction", "draws"]
 )
 TOTAL = [
     *_names("tempo", Motion.model_fields),
+    *_names("motivation", ["caution", "abandon"]),
     *_names("pitch", ["total_weight", "total_scale"]),
     *_names("scoreline", ["mismatch_goals", "total_shift"]),
 ]
@@ -50,10 +58,11 @@ class Sample:
         self.countries = [Country(part, part.clear()) for part in parts]
         rows = pl.concat(country.history[country.timeline.source] for country in self.countries)
         self._scored = rows.select(Targets.IS_SCORED).to_series().to_numpy()
-        self.targets = Targets(rows.filter(Targets.IS_SCORED))
+        self.targets = Targets(rows.filter(Targets.IS_SCORED), RESULT_SHARE)
 
     def scored(self, by_country: Iterable[Floats]) -> Floats:
-        return np.concatenate(list(by_country))[self._scored]
+        values: Floats = np.concatenate(list(by_country))[self._scored]
+        return values
 
     def result_misses(self, model: StateSpaceModel) -> Floats:
         """With the market's total, so that the tempo filter need not run."""
@@ -74,27 +83,37 @@ def tune_ratings(model: Rated, sample: Sample, progress: Callable[[str], None]) 
 
     def total_misses(trial: Rated) -> Floats:
         tempos = map(trial.tempos, countries, supremacies)
-        return targets.total_misses(sample.scored(map(trial.log_total, tempos, supremacies)))
-
-    def doubt_misses(trial: Rated) -> Floats:
-        uncertainty = sample.scored(map(trial.uncertainty, countries, strengths))
-        return targets.doubt_misses(sample.scored(supremacies), uncertainty)
+        log_totals = map(trial.log_total, countries, tempos, supremacies)
+        return targets.total_misses(sample.scored(log_totals))
 
     progress(f"{name}: total goals and uncertainty")
     model = fit(model, TOTAL + ["prices.totals"] * reads_prices, total_misses)
+    tempos = list(map(model.tempos, countries, supremacies))
+    log_totals = sample.scored(map(model.log_total, countries, tempos, supremacies))
+
+    def doubt_misses(trial: Rated) -> Floats:
+        uncertainty = sample.scored(map(trial.uncertainty, countries, strengths))
+        variance = trial.doubt.total_scale**2 * sample.scored(tempo.variance for tempo in tempos)
+        return np.append(
+            targets.doubt_misses(sample.scored(supremacies), uncertainty),
+            targets.total_doubt_misses(log_totals, variance),
+        )
+
     return fit(model, _names("doubt", Doubt.model_fields), doubt_misses)
 
 
 def tune_xg_share(model: Rated, with_commentary: Sample) -> Rated:
-    return fit(model, ["pitch.xg_share"], with_commentary.result_misses)
+    return fit(model, ["pitch.xg_share"], with_commentary.result_misses, XG_PULL)
 
 
 def tune_blend(model: Blend, informed: pl.DataFrame, history: pl.DataFrame) -> Blend:
     opinions = Opinions.gather(informed, history.filter(Targets.IS_SCORED))
     matches = opinions.match_ids.to_frame().join(history, on="match_id", maintain_order="left")
-    targets = Targets(matches)
+    targets = Targets(matches, BLEND_RESULT_SHARE)
     # No closing totals exist in the tuning seasons, and the early one is the blend's own input.
-    model = fit(model, BLEND_TOTAL, lambda trial: targets.goal_misses(trial.shape(opinions)))
+    model = fit(
+        model, BLEND_TOTAL, lambda trial: targets.goal_misses(trial.shape(opinions)), TOTAL_PULL
+    )
     rest = [name for name in Blend.model_fields if name not in BLEND_DOUBT + BLEND_TOTAL]
     model = fit(model, rest, lambda trial: targets.result_misses(trial.shape(opinions)))
     supremacy = model.shape(opinions).supremacy

@@ -41,28 +41,27 @@ DYNAMIC = Dynamic(
         chance_scale=1,
         red_card=0.3,
         half_time_lead=0.2,
+        home_lean=0,
         finishing=0.1,
         total_weight=1,
         total_scale=1,
         # Not tuned: the tuning seasons have no cup ties. Clubs rest players in them.
         cup_weight=0.5,
     ),
-    motivation=Motivation(edge=0.3, matches=6, reach=2.5),
+    motivation=Motivation(edge=0.3, matches=6, reach=2.5, caution=0.03, abandon=0.08),
     scoreline=Scoreline(
         stretch=1,
-        curve=0.01,
-        home_shift=0,
         mismatch_goals=0.8,
         total_shift=0,
         rho=-0.08,
         mismatch_rho=0.02,
     ),
-    doubt=Doubt(scale=0.5, floor=0.05, run_in=0.15),
+    doubt=Doubt(scale=0.5, floor=0.05, last_rounds=0.15, total_scale=0.5),
 )
 INFORMED = Informed(
     **dict(DYNAMIC),
     prices=Prices(
-        match_odds=100, totals=1000, early_share=0.2, reaction=0.01, form_reaction=0.01, draws=0.5
+        match_odds=100, totals=300, early_share=0.2, reaction=0.01, form_reaction=0.01, draws=0.5
     ),
 )
 BLEND = Blend(

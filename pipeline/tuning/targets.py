@@ -16,24 +16,27 @@ from pipeline.models.state_space.market import (
     over_chance,
 )
 
-# The result's share of the target, which rewards a model for what the market misses.
-RESULT_SHARE = 0.2
-
 
 class Targets:
     """Each method gives the misses whose squares a fit makes least."""
 
     IS_SCORED: ClassVar[pl.Expr] = pl.col("close_home").is_not_null()
 
-    def __init__(self, matches: pl.DataFrame) -> None:
+    def __init__(self, matches: pl.DataFrame, result_share: float) -> None:
+        """The results' share of the target rewards a model for what the market misses."""
+
+        def mixed(price: Floats, result: Floats) -> Floats:
+            return (1 - result_share) * price + result_share * result
+
         chances = matches["close_home", "close_draw", "close_away"].to_numpy()
         over = matches["early_over"].cast(pl.Float64).to_numpy()
-        totals = np.nan_to_num(log_total(over), nan=np.log(TYPICAL_TOTAL))
+        self._log_totals = log_total(over)
+        totals = np.nan_to_num(self._log_totals, nan=np.log(TYPICAL_TOTAL))
         self.close = implied_shape(chances, totals)
         home, away = matches["home_goals", "away_goals"].to_numpy().T
         self._goals = home + away
-        self._wins = _mixed(chances[:, [0, 2]], np.column_stack([home > away, away > home]))
-        self._over = _mixed(over, self._goals > 2)
+        self._wins = mixed(chances[:, [0, 2]], np.column_stack([home > away, away > home]))
+        self._over = mixed(over, self._goals > 2)
 
     def result_misses(self, shape: Shape) -> Floats:
         """The two terms of the ranked probability score."""
@@ -50,6 +53,5 @@ class Targets:
         """Aims the uncertainty at the root mean square distance from the closing supremacy."""
         return 10 * (uncertainty**2 - (supremacy - self.close.supremacy) ** 2)
 
-
-def _mixed(price: Floats, result: Floats) -> Floats:
-    return (1 - RESULT_SHARE) * price + RESULT_SHARE * result
+    def total_doubt_misses(self, log_totals: Floats, variance: Floats) -> Floats:
+        return 100 * np.nan_to_num(variance - (log_totals - self._log_totals) ** 2)

@@ -49,6 +49,10 @@ class Evidence(NamedTuple):
         total = self.value * self.precision + other.value * other.precision
         return Evidence(total / np.maximum(precision, 1e-12), precision)
 
+    def beyond(self, other: Self) -> Floats:
+        """How far this exceeds the other, or 0 where either is missing."""
+        return np.where(self.precision * other.precision > 0, self.value - other.value, 0.0)
+
     @classmethod
     def of(cls, value: Floats, precision: Floats | float) -> Self:
         known = np.isfinite(value)
@@ -71,7 +75,7 @@ def walk(
     evidence: Evidence,
     nudges: Floats | None = None,
 ) -> Forecast:
-    """`nudges` go straight to the host's rating and form, in two columns, and from the visitor's."""
+    """`nudges` go straight to the clubs: a column for their rating and one for their form."""
     rows = len(timeline.source)
     cells = _cells(timeline)
     weights = np.array([1.0, 1.0, 1.0, scale.visitor_sign, 1.0, scale.visitor_sign])

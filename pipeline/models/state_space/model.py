@@ -40,11 +40,12 @@ class StateSpaceModel(TunedModel):
         strength = self.strengths(country)
         supremacy = self.supremacy(country, strength)
         tempo = self.tempos(country, supremacy)
-        shape = Shape(supremacy, self.log_total(tempo, supremacy), self.rho(country, supremacy))
+        log_total = self.log_total(country, tempo, supremacy)
+        shape = Shape(supremacy, log_total, self.rho(country, supremacy))
         columns = (
             shape.rates()
             | {"uncertainty": self.uncertainty(country, strength)}
-            | _ratings(strength, tempo)
+            | self._ratings(country, strength, tempo)
             | self.signals(country)
         )
         fixture = country.timeline.source - len(history)
@@ -62,40 +63,47 @@ class StateSpaceModel(TunedModel):
         return {}
 
     def supremacy(self, country: Country, strength: Forecast) -> Floats:
-        goals = supremacy_from_goals(country, self.pitch)
-        chances = supremacy_from_chances(country, self.pitch)
-        beyond = (goals.value - chances.value) * (goals.precision * chances.precision > 0)
-        finishing = country.recent_lead(beyond, FINISHING_HALF_LIFE)
-        edge = country.standings.edge(self.motivation)
-        plain = strength.mean + self.pitch.finishing * finishing + edge
-        line = self.scoreline
-        return line.home_shift + line.stretch * plain + line.curve * plain**3
+        finishing, edge = self._finishing(country), country.standings.edge(self.motivation)
+        return self.scoreline.stretch * (strength.mean + finishing[:, 0] - finishing[:, 1] + edge)
 
     def tempos(self, country: Country, supremacy: Floats) -> Forecast:
         value, precision = self.total_evidence(country)
-        evidence = Evidence(value - self._mismatch_goals(supremacy), precision)
+        evidence = Evidence(value - self._extra_goals(country, supremacy), precision)
         return walk(country.timeline, TEMPO, self.tempo, evidence)
 
-    def log_total(self, tempo: Forecast, supremacy: Floats) -> Floats:
-        return tempo.mean + self._mismatch_goals(supremacy) + self.scoreline.total_shift
+    def log_total(self, country: Country, tempo: Forecast, supremacy: Floats) -> Floats:
+        return tempo.mean + self._extra_goals(country, supremacy) + self.scoreline.total_shift
 
     def rho(self, country: Country, supremacy: Floats) -> Floats:
         return self.scoreline.rho + self.scoreline.mismatch_rho * supremacy**2
 
     def uncertainty(self, country: Country, strength: Forecast) -> Floats:
-        doubt, run_in = self.doubt, country.standings.run_in(self.motivation).mean(axis=1)
-        variance = doubt.scale**2 * strength.variance + doubt.floor**2 + doubt.run_in**2 * run_in**2
-        return np.sqrt(variance)
+        doubt = self.doubt
+        unrated = doubt.floor**2 + doubt.last_rounds**2 * country.standings.last_rounds()
+        return np.sqrt(doubt.scale**2 * strength.variance + unrated)
 
-    def _mismatch_goals(self, supremacy: Floats) -> Floats:
-        return self.scoreline.mismatch_goals * np.log(np.cosh(supremacy.clip(-3, 3) / 2))
+    def _extra_goals(self, country: Country, supremacy: Floats) -> Floats:
+        """The part of the log total that belongs to the occasion and not to the clubs."""
+        mismatch: Floats = np.log(np.cosh(supremacy.clip(-3, 3) / 2))
+        time_of_season = country.standings.extra_goals(self.motivation)
+        return self.scoreline.mismatch_goals * mismatch + time_of_season
 
+    def _finishing(self, country: Country) -> Floats:
+        """Each side's credit for a long record of better scores than its chances suggest."""
+        goals = supremacy_from_goals(country, self.pitch)
+        beyond = goals.beyond(supremacy_from_chances(country, self.pitch))
+        record = country.recent(np.column_stack([beyond, -beyond]), FINISHING_HALF_LIFE)
+        return self.pitch.finishing * record
 
-def _ratings(strength: Forecast, tempo: Forecast) -> dict[str, Floats]:
-    spreads = np.sqrt(strength.rating_variances / 4 + tempo.rating_variances)
-    columns = {}
-    for column, side in enumerate(("home", "away")):
-        for name, sign in (("attack", 1), ("defence", -1)):
-            rating = strength.ratings[:, column] / 2 + sign * tempo.ratings[:, column]
-            columns |= {f"{side}_{name}": rating, f"{side}_{name}_sd": spreads[:, column]}
-    return columns
+    def _ratings(self, country: Country, strength: Forecast, tempo: Forecast) -> dict[str, Floats]:
+        halves = self.scoreline.stretch * (strength.ratings + self._finishing(country)) / 2
+        spreads = np.sqrt(
+            self.doubt.scale**2 * strength.rating_variances / 4
+            + self.doubt.total_scale**2 * tempo.rating_variances
+        )
+        columns: dict[str, Floats] = {}
+        for column, side in enumerate(("home", "away")):
+            for name, sign in (("attack", 1), ("defence", -1)):
+                columns[f"{side}_{name}"] = halves[:, column] + sign * tempo.ratings[:, column]
+                columns[f"{side}_{name}_sd"] = spreads[:, column]
+        return columns

@@ -1,5 +1,7 @@
 """A match's play as evidence of its supremacy and of its total goals."""
 
+from functools import reduce
+
 import numpy as np
 
 from pipeline.arrays import Floats
@@ -8,7 +10,7 @@ from pipeline.models.state_space.kalman import Evidence
 from pipeline.models.state_space.settings import Pitch
 
 # A count's lead, in usual counts, per unit of the closing price's supremacy.
-LEAD_PER_SUPREMACY = {"shots": 0.55, "on_target": 0.68, "corners": 0.55, "xg": 0.9}
+LEAD_PER_SUPREMACY = {"shots": 0.55, "on_target": 0.68, "corners": 0.55, "xg": 0.72}
 # Poisson counts tell four times as much about their log total as about their log ratio.
 TOTAL_PRECISION = 4.0
 
@@ -26,7 +28,9 @@ def supremacy_from_chances(country: Country, pitch: Pitch) -> Evidence:
     chances = _chances(country, pitch, leads)
     excuses = pitch.red_card * np.nan_to_num(_lead(country.reds))
     excuses += pitch.half_time_lead * np.sign(np.nan_to_num(_lead(country.half_time_goals)))
-    return Evidence(pitch.chance_scale * chances.value + excuses, chances.precision)
+    return Evidence(
+        pitch.chance_scale * chances.value + excuses - pitch.home_lean, chances.precision
+    )
 
 
 def log_total_from_play(country: Country, pitch: Pitch) -> Evidence:
@@ -45,13 +49,14 @@ def log_total_from_play(country: Country, pitch: Pitch) -> Evidence:
 
 
 def _chances(country: Country, pitch: Pitch, measures: dict[str, Floats]) -> Evidence:
-    """Pool whichever counts a match has, and its xG."""
-    weights = dict(zip(COUNTS, (pitch.shots, pitch.on_target, pitch.corners), strict=True))
-    pooled = Evidence.of(measures["xg"], pitch.xg_share * sum(weights.values()))
-    counts_share = np.where(pooled.precision > 0, 1 - pitch.xg_share, 1.0)
-    for count, weight in weights.items():
-        pooled = pooled.pooled(Evidence.of(measures[count], weight * counts_share))
-    return Evidence(pooled.value, pooled.precision * _match_weight(country, pitch))
+    """Pool whichever counts a match has. Its xG takes a share, or stands in for them all."""
+    weights = (pitch.shots, pitch.on_target, pitch.corners)
+    counts = reduce(Evidence.pooled, map(Evidence.of, (measures[name] for name in COUNTS), weights))
+    xg_share = np.where(counts.precision > 0, pitch.xg_share, float(pitch.xg_share > 0))
+    xg = Evidence.of(measures["xg"], xg_share * sum(weights))
+    counts_share = 1 - xg_share * (xg.precision > 0)
+    value, precision = xg.pooled(Evidence(counts.value, counts.precision * counts_share))
+    return Evidence(value, precision * _match_weight(country, pitch))
 
 
 def _match_weight(country: Country, pitch: Pitch) -> Floats:

@@ -51,6 +51,8 @@ class Pitch(Section):
     # Credit for the chances that a side gives up when it is a player short, or ahead.
     red_card: Spread
     half_time_lead: Spread
+    # Hosts lead in chances by more than in goals.
+    home_lean: Shift
     # Credit for a long record of more goals than the chances suggest.
     finishing: Spread
     # The chances' weight and scale as evidence of total goals.
@@ -67,6 +69,9 @@ class Motivation(Section):
     matches: float = Field(ge=1, le=20)
     # The points within reach, per root of the matches left.
     reach: float = Field(ge=0.5, le=6)
+    # Log total goals fall by `caution` as the end nears, and rise by `abandon` in the last rounds.
+    caution: Share
+    abandon: Share
 
 
 class Prices(Section):
@@ -87,9 +92,6 @@ class Scoreline(Section):
     """From ratings to a score matrix."""
 
     stretch: float = Field(ge=0.5, le=2)
-    # Added to the supremacy, in proportion to its cube.
-    curve: float = Field(ge=0, le=0.1)
-    home_shift: Shift
     # At 1 the rates' product is the same however uneven the match; at 0 their sum is.
     mismatch_goals: Spread
     total_shift: Shift
@@ -99,11 +101,12 @@ class Scoreline(Section):
 
 
 class Doubt(Section):
-    """Scales the filter's spread to the usual distance from the closing price."""
+    """Scales the filters' spreads to the usual distance from the market's price."""
 
     scale: float = Field(ge=0.01, le=5)
     floor: Spread
-    run_in: Spread
+    last_rounds: Spread
+    total_scale: float = Field(ge=0.01, le=5)
 
 
 class TunedModel(Model):

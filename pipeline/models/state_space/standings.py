@@ -9,6 +9,7 @@ from pipeline.models.state_space.settings import Motivation
 from pipeline.models.state_space.timeline import Timeline
 
 POINTS_PER_MATCH = 1.3
+LAST_ROUNDS = 3
 # Clubs in a smaller division meet four times a season.
 SMALLEST_DOUBLE_ROUND = 14
 # A division of fewer clubs has only begun to play.
@@ -39,15 +40,24 @@ class Standings(NamedTuple):
             left[rows], gaps[rows] = played[rounds[:, None], places], won[rounds[:, None], places]
         return cls(left, gaps)
 
-    def run_in(self, motivation: Motivation) -> Floats:
-        """1 in a club's last match, and less the more are left."""
-        return np.exp((1 - self.matches_left) / motivation.matches)
+    def last_rounds(self) -> Floats:
+        nearness: Floats = self._nearness(LAST_ROUNDS).mean(axis=1)
+        return nearness
+
+    def extra_goals(self, motivation: Motivation) -> Floats:
+        """What the time of the season adds to the log of total goals."""
+        run_in: Floats = self._nearness(motivation.matches).mean(axis=1)
+        return motivation.abandon * self.last_rounds() - motivation.caution * run_in
 
     def edge(self, motivation: Motivation) -> Floats:
         """The supremacy that the host gains by having more to play for."""
         distance = self.points_to_line / (motivation.reach * np.sqrt(self.matches_left))
-        at_stake = np.exp(-(distance**2) / 2) * self.run_in(motivation)
+        at_stake = np.exp(-(distance**2) / 2) * self._nearness(motivation.matches)
         return motivation.edge * (at_stake[:, 0] - at_stake[:, 1])
+
+    def _nearness(self, matches: float) -> Floats:
+        """1 in a club's last match, and less the more are left."""
+        return np.exp((1 - self.matches_left) / matches)
 
 
 def _race(played: Floats, points: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,93 @@
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+
+from pipeline.betting.strategy import Strategy
+from pipeline.errors import XgbetError
+from pipeline.models.blend import Blend
+from pipeline.models.dynamic import Dynamic
+from pipeline.models.informed import Informed
+from pipeline.reference import DATA
+from pipeline.tuning import fitting
+from pipeline.tuning.sharp import choose_sharp
+from pipeline.tuning.tune import tune
+from tests.pyramid import simulate
+
+MODELS = {"dynamic": Dynamic, "informed": Informed, "blend": Blend}
+
+
+def best_prices(history):
+    chances = history.unpivot(["early_home", "early_draw", "early_away"], index="match_id")
+    return chances.select(
+        "match_id",
+        market=pl.lit("match_odds"),
+        selection=pl.col("variable").str.strip_prefix("early_"),
+        line=pl.lit(None, pl.Float64),
+        side=pl.lit("back"),
+        bookmaker=pl.lit("Best price"),
+        odds=1.01 / pl.col("value"),
+        commission=0.0,
+        average_odds=0.95 / pl.col("value"),
+    )
+
+
+def test_the_defaults_are_the_tuned_file():
+    tuned = json.loads((DATA / "tuned.json").read_text())
+    assert tuned["models"] == {name: model().model_dump() for name, model in MODELS.items()}
+    sharp = Strategy(**tuned["strategies"]["sharp"])
+    assert sharp.model == "blend"
+    assert None not in (sharp.max_above_average, sharp.full_stake_uncertainty, sharp.round_cap)
+
+
+def test_a_fit_finds_the_best_settings_within_their_bounds():
+    def misses(model):
+        return 100 * np.array([model.pitch.shots - 0.75, model.pitch.xg_share - 3])
+
+    fitted = fitting.fit(Dynamic(), ["pitch.shots", "pitch.xg_share"], misses)
+    assert fitted == Dynamic.model_validate({"pitch": {"shots": 0.75, "xg_share": 1}})
+
+
+def test_tuning_repeats_and_ignores_the_reporting_seasons(monkeypatch):
+    monkeypatch.setattr(fitting, "MAX_STEPS", 2)
+    history = simulate(seasons=(2017, 2018, 2019, 2024), tiers=1, clubs=8).history
+    is_later = pl.col("season") > "2019"
+    commentated = history.filter(season="2024-25").with_columns(
+        pl.col("match_id") + " D1", competition=pl.lit("D1"), xg_source=pl.lit("commentary")
+    )
+    said = []
+    whole, early = (
+        tune(pl.concat([part, commentated]), best_prices(part), said.append)
+        for part in (history, history.filter(~is_later))
+    )
+    assert whole == early == json.loads(json.dumps(whole))
+    assert "xG: commentary against shot counts" in said
+    for name, model in MODELS.items():
+        assert model(**whole["models"][name]) != model()
+
+
+def test_tuning_refuses_a_history_with_no_tuning_season():
+    history = simulate(seasons=(2020,), tiers=1, clubs=8).history
+    with pytest.raises(XgbetError, match="2018-19"):
+        tune(history, best_prices(history), print)
+
+
+def test_sharp_avoids_the_odds_at_which_its_model_is_wrong():
+    count = 200
+    matches = pl.DataFrame(
+        {"match_id": map(str, range(count)), "cutoff": range(count), "is_long": [True, False] * 100}
+    ).with_columns(close_home=0.1, close_draw=0.27, close_away=0.63)
+    matches = matches.with_columns(close_over=0.5, close_line=0.0, close_cover=0.5)
+    # These rates give the host about 16%, which the close says is far too much.
+    prices = matches.select("match_id", home_rate=0.8, away_rate=1.75, rho=0.0, uncertainty=0.1)
+    offers = best_prices(matches.rename(lambda name: name.replace("close", "early")))
+    offers = (
+        offers.join(matches, on="match_id")
+        .filter(
+            pl.col("selection") == pl.when("is_long").then(pl.lit("home")).otherwise(pl.lit("away"))
+        )
+        .select(offers.columns)
+        .with_columns(odds=pl.when(selection="home").then(7.5).otherwise(1.8))
+    )
+    assert choose_sharp(prices, offers, matches).max_odds < 7.5
