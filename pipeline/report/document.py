@@ -1,0 +1,63 @@
+"""Every page, the styles and the scripts, in one file."""
+
+import gzip
+import json
+from base64 import b64encode
+from importlib.metadata import distribution
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pipeline.betting.wording import describe
+from pipeline.report import widgets
+from pipeline.report.formats import FORMATS
+from pipeline.report.page import club_link, link
+from pipeline.report.views import clubs, fixtures, leagues, matches, models, record, sources, week
+from pipeline.storage.warehouse import Database
+
+VIEWS = (week, fixtures, leagues, clubs, matches, record, models, sources)
+STATIC = Path(__file__).with_name("static")
+SCRIPTS = ("tables.js", "plot.js", "charts.js", "app.js")
+
+
+def document(db: Database) -> str:
+    templates = _templates(db)
+    pages = {
+        page.link: (page.title, templates.get_template(page.template).render(page.context))
+        for view in VIEWS
+        for page in view.pages(db)
+    }
+    plotly = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
+    return templates.get_template("document.html").render(
+        # Tables pack to a fifth of their size, which leaves room for decades of seasons.
+        pages=b64encode(gzip.compress(json.dumps(pages).encode(), 2, mtime=0)).decode(),
+        styles=_code(STATIC / "base.css", STATIC / "parts.css"),
+        scripts=_code(*(STATIC / name for name in SCRIPTS)),
+        chart_library=_code(plotly),
+    )
+
+
+def _templates(db: Database) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("pipeline.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(FORMATS, describe=describe)
+    templates.globals.update(
+        settings=db.settings(),
+        link=link,
+        club_link=club_link,
+        table=widgets.table,
+        column=widgets.Column,
+        chart=widgets.chart,
+    )
+    return templates
+
+
+def _code(*files: Path) -> Markup:
+    return Markup("\n".join(file.read_text(encoding="utf-8") for file in files))

@@ -1,0 +1,80 @@
+"""How numbers, dates and names read. Each is a template filter and a table column's format."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Any
+
+from pipeline.clock import UK
+from pipeline.reference import COMPETITIONS
+
+MISSING = "\N{EN DASH}"
+BOOKS = {"real": "Real bets", "paper": "Paper", "replay": "Replay", "backtest": "Back-test"}
+NUMBERS = {
+    "whole": ",.0f",
+    "one": "z,.1f",
+    "two": "z,.2f",
+    "three": "z.3f",
+    "four": "z.4f",
+    "percent": "z.1%",
+    "whole_percent": ".0%",
+    "signed_whole": "+z,.0f",
+    "signed_one": "+z,.1f",
+    "signed_two": "+z,.2f",
+    "signed_four": "+z.4f",
+    "signed_percent": "+z.1%",
+}
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
+
+
+def moment(when: datetime) -> str:
+    return f"{day(when)}, {when:%H:%M}"
+
+
+def weekday(when: date) -> str:
+    return f"{when:%a} {when.day} {when:%b}"
+
+
+def kickoff(match: dict[str, Any]) -> str:
+    time = f"{match['kickoff']:%H:%M}" if match["kickoff"] else "time unknown"
+    return f"{weekday(match['match_date'])}, {time}"
+
+
+def epoch_ms(when: datetime) -> str:
+    return f"{when.replace(tzinfo=UK).timestamp() * 1000:.0f}"
+
+
+def league(code: str) -> str:
+    return COMPETITIONS[code].name if code in COMPETITIONS else code
+
+
+def words(name: str) -> str:
+    spaced = name.replace("six_yard", "six-yard").replace("_", " ")
+    return spaced[:1].upper() + spaced[1:]
+
+
+def stake(points: float) -> str:
+    """A small stake keeps enough places not to read as nothing."""
+    return f"{points:,.2f}" if points >= 0.01 else f"{points:.4f}"
+
+
+def _number(spec: str) -> Callable[[Any], str]:
+    return lambda value: (
+        MISSING if value is None else format(value, spec).replace("-", "\N{MINUS SIGN}")
+    )
+
+
+def _or_missing(write: Callable[[Any], str]) -> Callable[[Any], str]:
+    return lambda value: MISSING if value is None else write(value)
+
+
+_OTHERS: tuple[Callable[[Any], str], ...] = (
+    day, moment, weekday, kickoff, epoch_ms, league, words, stake,
+)  # fmt: skip
+FORMATS = (
+    {name: _number(spec) for name, spec in NUMBERS.items()}
+    | {write.__name__: _or_missing(write) for write in _OTHERS}
+    | {"text": _or_missing(str), "book": BOOKS.__getitem__}
+)

@@ -1,0 +1,202 @@
+// Each kind of chart, from its data and its width. All figures are worked out beforehand.
+
+const DATES = { type: "date", showgrid: false, hoverformat: "%-d %b %Y" };
+const PERCENT = { tickformat: "+.1~%", hoverformat: "+.1%" };
+
+// A line breaks where a club spent a season or more outside the data.
+function withGaps(days, values) {
+  const points = days.flatMap((day, i) => {
+    const isAfterGap = i && Date.parse(day) - Date.parse(days[i - 1]) > 300 * 864e5;
+    return [...(isAfterGap ? [[day, null]] : []), [day, values[i]]];
+  });
+  return [points.map((point) => point[0]), points.map((point) => point[1])];
+}
+
+const tableHeight = (clubs) => Math.max(380, clubs.length * 20 + 60);
+
+const CHARTS = {
+  attackDefence: ({ team, xgf_a_match: x, xga_a_match: y }, width) => {
+    const height = tableHeight(team);
+    const padded = (values, share) => {
+      const [low, high] = [Math.min(...values), Math.max(...values)];
+      const room = (high - low || 1) * share;
+      return [low - room, high + room];
+    };
+    return {
+      traces: [
+        {
+          x,
+          y,
+          mode: "markers+text",
+          text: team.map(plain),
+          textposition: labelSides(team, x, y, (width - 70) / 1.24, (height - 60) / 1.14),
+          textfont: { size: 10.5, color: colour("text") },
+          cliponaxis: false,
+          marker: { size: 8, color: colour("accent") },
+          hovertemplate: "%{text}<br>%{x:.2f} for, %{y:.2f} against<extra></extra>",
+        },
+      ],
+      x: { title: "xG for, a match", range: padded(x, 0.12), showgrid: false },
+      y: { title: "xG against, a match", range: padded(y, 0.07).reverse(), showgrid: false },
+      shapes: [rule("x", mean(x)), rule("y", mean(y))],
+      height,
+    };
+  },
+
+  surplus: ({ team, surplus }) => ({
+    traces: [
+      {
+        type: "bar",
+        orientation: "h",
+        x: surplus,
+        y: team.map(plain),
+        marker: { color: surplus.map((points) => colour(points > 0 ? "gain" : "loss")) },
+        hovertemplate: "%{y}: %{x:+.1f} points<extra></extra>",
+      },
+    ],
+    x: { title: "Points less expected points" },
+    y: { type: "category", dtick: 1, showgrid: false },
+    bargap: 0.35,
+    height: tableHeight(team),
+  }),
+
+  strengths: ({ days, attack, defence }) => ({
+    traces: [
+      line("Attack (higher is better)", ...withGaps(days, attack), "home"),
+      line("Defence (lower is better)", ...withGaps(days, defence), "away"),
+    ],
+    x: DATES,
+    y: { title: "Times the division's average" },
+    shapes: [rule("y", 1)],
+    hovermode: "x unified",
+  }),
+
+  rating: ({ days, rating }) => ({
+    traces: [line("Rating", ...withGaps(days, rating), "accent")],
+    x: DATES,
+    y: { title: "Rating" },
+    hovermode: "x unified",
+  }),
+
+  timeline: (match) => {
+    // An attempt with no minute takes the one before it.
+    let last = 0;
+    const minutes = match.minute.map((minute) => (last = minute ?? last));
+    const end = Math.max(90, ...minutes) + 1;
+    const traces = ["home", "away"].flatMap((side) => {
+      const own = [...minutes.keys()].filter((i) => match.venue[i] === side);
+      const goals = own.filter((i) => match.is_goal[i]);
+      const pick = (values, from = own) => from.map((i) => values[i]);
+      const totals = [0, ...pick(match.total)];
+      const story = (i) =>
+        plain(`${match.clock[i] ?? ""} ${match.player[i] ?? ""} (${match.outcome[i].replace("_", " ")})`);
+      const hovertemplate = "%{text}<br>%{y:.2f} xG so far<extra></extra>";
+      return [
+        line(plain(match[side]), [0, ...pick(minutes), end], [...totals, totals.at(-1)], side, {
+          line: { color: colour(side), width: 2.5, shape: "hv" },
+          text: ["Kick-off", ...own.map(story), "Full time"],
+          hovertemplate,
+        }),
+        {
+          name: "Goals",
+          x: pick(minutes, goals),
+          y: pick(match.total, goals),
+          text: goals.map(story),
+          mode: "markers",
+          marker: { size: 14, color: colour(side), line: { color: colour("card"), width: 2 } },
+          cliponaxis: false,
+          showlegend: false,
+          hovertemplate,
+        },
+      ];
+    });
+    const x = { title: "Minute", dtick: 15, range: [0, end + 1] };
+    return { traces, x, y: { title: "xG so far", rangemode: "tozero" }, height: 380 };
+  },
+
+  bank: ({ day, bank, luck, start }) => {
+    const edge = (sign) => ({
+      x: day,
+      y: luck.map((reach) => start + sign * reach),
+      mode: "lines",
+      line: { width: 0 },
+      hoverinfo: "skip",
+    });
+    return {
+      traces: [
+        { ...edge(1), showlegend: false },
+        { ...edge(-1), name: "Luck alone", fill: "tonexty", fillcolor: colour("band") },
+        line("Bank", day, bank, "accent"),
+      ],
+      x: DATES,
+      y: { title: "Points", hoverformat: ",.1f" },
+      shapes: [rule("y", start)],
+      hovermode: "x unified",
+      height: 380,
+    };
+  },
+
+  clv: ({ day, clv }) => ({
+    traces: [line("CLV so far", day, clv, "accent")],
+    x: DATES,
+    y: { title: "CLV", rangemode: "tozero", ...PERCENT },
+    shapes: [rule("y", 0)],
+    hovermode: "x unified",
+  }),
+
+  clvBySeason: ({ season, clv, no_model_clv, no_model_clv_at_best_price }) => {
+    const dots = { mode: "lines+markers" };
+    return {
+      traces: [
+        { type: "bar", name: "These bets", x: season, y: clv, marker: { color: colour("accent") } },
+        line("No model, at your bookmakers", season, no_model_clv, "away", dots),
+        line("No model, at the best price", season, no_model_clv_at_best_price, "muted", dots),
+      ],
+      x: { type: "category", showgrid: false },
+      y: { title: "CLV", ...PERCENT },
+      shapes: [rule("y", 0)],
+      bargap: 0.5,
+      hovermode: "x unified",
+    };
+  },
+
+  gaps: ({ model, gap, gap_plus_minus }) => ({
+    traces: [
+      {
+        x: gap,
+        y: model,
+        mode: "markers",
+        marker: { size: 9, color: colour("accent") },
+        error_x: { array: gap_plus_minus, color: colour("accent"), width: 0, thickness: 2 },
+        hovertemplate: "%{y}: %{x:+.4f}<extra></extra>",
+      },
+    ],
+    x: { title: "Gap (0 is the closing price)", rangemode: "tozero", exponentformat: "none" },
+    y: { type: "category", autorange: "reversed" },
+    shapes: [rule("x", 0)],
+    height: 400,
+  }),
+
+  calibration: ({ predicted, observed, observed_low, observed_high, outcomes }) => ({
+    traces: [
+      {
+        x: predicted,
+        y: observed,
+        customdata: outcomes,
+        mode: "markers",
+        marker: { size: 8, color: colour("accent") },
+        cliponaxis: false,
+        error_y: {
+          array: observed_high.map((high, i) => high - observed[i]),
+          arrayminus: observed_low.map((low, i) => observed[i] - low),
+          color: colour("accent"),
+          width: 0,
+        },
+        hovertemplate: "Said %{x:.1%}, happened %{y:.1%}<br>%{customdata:,} outcomes<extra></extra>",
+      },
+    ],
+    x: { title: "The chance it gave", range: [0, 1], tickformat: ".0%" },
+    y: { title: "How often it happened", range: [0, 1], tickformat: ".0%" },
+    shapes: [{ type: "line", x0: 0, y0: 0, x1: 1, y1: 1, line: rule("x", 0).line }],
+  }),
+};

@@ -1,0 +1,100 @@
+"""The coming fixtures: every score, market and model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pipeline.betting.board import HIGHEST_SCORE, board
+from pipeline.betting.scores import Scores
+from pipeline.betting.wording import describe
+from pipeline.report.page import Page, grouped, link
+from pipeline.report.views.reasons import reasons
+from pipeline.report.views.week import selections
+from pipeline.storage.warehouse import Database, Row
+
+DAYS_AHEAD = 8
+FIXTURES = """
+    select m.*, early_home, early_draw, early_away, early_over
+    from matches as m
+    cross join settings
+    join competitions as c using (competition)
+    left join market_prices using (match_id)
+    where status = 'scheduled' and coalesce(kickoff, match_date + interval 1 day) > built_at
+        and (match_date <= built_at::date + $days::integer or match_id in (select match_id from upcoming_bets))
+        and match_id in (select match_id from fixture_prices)
+    order by c.country != 'England', c.country, c.tier nulls last, competition, match_date, kickoff, match_id
+"""
+# Where the default model declines a match, the one nearest the closing price stands in.
+PRICES = """
+    select p.* from fixture_prices as p
+    cross join settings
+    left join model_scores as s on s.model = p.model and s.split = 'all'
+    where match_id in (select unnest($ids::varchar[]))
+    order by p.model != default_model, s.gap, s.rps, p.model
+"""
+OFFERS = """
+    select match_id, market, selection, line, odds, bookmaker from odds, settings
+    where match_id in (select unnest($ids::varchar[])) and not is_closing and side = 'back'
+        and (is_own or list_contains(bookmakers, bookmaker))
+    order by odds desc, bookmaker
+"""
+MARKET_GROUPS = {
+    "match_odds": "Result",
+    "double_chance": "Result",
+    "draw_no_bet": "Result",
+    "both_score": "Goals",
+    "total": "Goals",
+    "handicap": "Handicap",
+    "correct_score": "Score",
+}
+
+
+def pages(db: Database) -> Iterator[Page]:
+    fixtures = db.rows(FIXTURES, days=DAYS_AHEAD)
+    ids = [fixture["match_id"] for fixture in fixtures]
+    prices = grouped(db.rows(PRICES, ids=ids), "match_id")
+    offers = grouped(db.rows(OFFERS, ids=ids), "match_id", "market", "selection", "line")
+    bets = grouped((row for row in selections(db) if not row["held"]), "match_id")
+    sides = reasons(db, ids)
+    for fixture in fixtures:
+        match_id = fixture["match_id"]
+        price = prices[match_id][0]
+        fixture.update(link=link("fixtures", match_id), price=price, bets=bets[match_id])
+        rates = price["home_rate"], price["away_rate"], price["rho"]
+        markets = board(*rates)
+        for row in markets:
+            offered = offers[match_id, row["market"], row["selection"], row["line"]]
+            row.update(
+                name=describe(fixture | row),
+                group=MARKET_GROUPS[row["market"]],
+                offer=offered[0]["odds"] if offered else None,
+                bookmaker=offered[0]["bookmaker"] if offered else None,
+                # Odds too long or too short to quote would only fill the column with digits.
+                fair_odds=row["fractional"] and row["fair_odds"],
+            )
+        context = {
+            "fixture": fixture,
+            "heat": heat_map(*rates),
+            "markets": grouped(markets, "group"),
+            "prices": prices[match_id] + _market_price(fixture),
+            "sides": sides[match_id],
+        }
+        title = f"{fixture['home_team']} v {fixture['away_team']}"
+        yield Page(fixture["link"], title, "fixture.html", context)
+    context = {"competitions": grouped(fixtures, "competition"), "days": DAYS_AHEAD}
+    yield Page(link("fixtures"), "Fixtures", "fixtures.html", context)
+
+
+def heat_map(home_rate: float, away_rate: float, rho: float) -> list[list[float]]:
+    """Home goals down and away goals across. The last row and column hold all higher counts."""
+    matrix = Scores.from_rates(home_rate, away_rate, rho).matrix()
+    edges = np.arange(HIGHEST_SCORE + 1)
+    cells: list[list[float]] = np.add.reduceat(np.add.reduceat(matrix, edges), edges, 1).tolist()
+    return cells
+
+
+def _market_price(fixture: Row) -> list[Row]:
+    if fixture["early_home"] is None:
+        return []
+    chances = {f"p_{name}": fixture[f"early_{name}"] for name in ("home", "draw", "away", "over")}
+    return [{"model": "The market", "home_rate": None, "away_rate": None} | chances]

@@ -1,0 +1,64 @@
+"""Tables and charts travel as data, and the browser draws each when it is first shown."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from pipeline.report.formats import FORMATS, NUMBERS
+from pipeline.storage.warehouse import Row
+
+DATES = ("day", "moment", "weekday")
+
+
+class Column(NamedTuple):
+    label: str
+    key: str
+    format: str = "text"
+    hint: str = ""
+    # The key of each row's address.
+    link: str = ""
+    # CSS classes: "name" stays in view, "wide" is left off phones, "sign" colours gains and losses.
+    style: str = ""
+    # The key to sort by, where the text would sort wrongly.
+    order: str = ""
+
+
+def table(label: str, rows: Sequence[Row], *columns: Column) -> Markup:
+    return _widget("table", label, [_cells(column, rows) for column in columns])
+
+
+def chart(kind: str, label: str, rows: Sequence[Row], *keys: str, **options: object) -> Markup:
+    """`kind` is a chart in charts.js, which gets a list for each key, and the options."""
+    series = {key: [_short(row[key]) for row in rows] for key in keys}
+    return _widget(kind, label, series | options)
+
+
+def _cells(column: Column, rows: Sequence[Row]) -> dict[str, Any]:
+    values = [row[column.key] for row in rows]
+    cells = {
+        "label": column.label,
+        "hint": column.hint,
+        "style": column.style,
+        "isNumber": column.format in NUMBERS or column.format == "stake",
+        "texts": list(map(FORMATS[column.format], values)),
+    }
+    if column.link:
+        cells["links"] = [row[column.link] for row in rows]
+    if column.order or column.format in DATES:
+        cells["order"] = [row[column.order or column.key] for row in rows]
+    return cells
+
+
+def _short(value: object) -> object:
+    return round(value, 5) if isinstance(value, float) else value
+
+
+def _widget(kind: str, label: str, data: object) -> Markup:
+    # With no "<" left in it, no name can close the script element.
+    text = json.dumps(data, default=str, separators=(",", ":")).replace("<", "\\u003c")
+    return Markup(
+        '<div class="widget" data-kind="{}" role="group" aria-label="{}">'
+        '<script type="application/json">{}</script></div>'
+    ).format(kind, label, Markup(text))
