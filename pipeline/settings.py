@@ -18,6 +18,7 @@ from pydantic_core import ErrorDetails
 from pipeline.betting.strategy import Strategy
 from pipeline.errors import FileError, XgbetError
 from pipeline.models.registry import Models
+from pipeline.models.state_space.settings import TUNED
 from pipeline.reference import BOOKMAKER_NAMES, COMPETITION_CODES, COMPETITIONS, bookmaker_name
 from pipeline.section import Section
 from pipeline.sources.gather import read_bytes
@@ -30,7 +31,10 @@ Address = Annotated[
 ]
 LEAGUES = tuple(code for code, competition in COMPETITIONS.items() if not competition.is_cup)
 # The first is the default.
-SHIPPED_STRATEGIES: dict[str, dict[str, Any]] = {"published": {}}
+SHIPPED_STRATEGIES: dict[str, dict[str, Any]] = {
+    "sharp": TUNED["strategies"]["sharp"],
+    "published": {},
+}
 
 
 class Xg(Section):

@@ -60,6 +60,7 @@ def offers(
         "The matches that each strategy could have bet on: priced, and with odds.",
         ("match_id", "strategy"),
     ),
+    group="bets",
     reads=("fixture_prices", "bettable_matches", "matches", "odds", "stake_tiers", "settings"),
     key=("match_id", "strategy", "market"),
 )

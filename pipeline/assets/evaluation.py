@@ -22,6 +22,7 @@ RECENT_BETS = """
         "Each strategy's back-test over the last three seasons, at the user's bookmakers.",
         ("strategy",),
     ),
+    group="evaluation",
     reads=("ledger", "judged_matches", "bettable_matches", "matches", "settings"),
     key=("book", "strategy"),
 )

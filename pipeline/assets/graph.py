@@ -14,6 +14,7 @@ from pipeline.assets import (
     sources,
     xg,
 )
+from pipeline.assets.report import report
 from pipeline.assets.sql import key_check, sql_checks, sql_steps
 from pipeline.assets.step import Build, Step, step
 
@@ -33,13 +34,16 @@ TABLES = {table.name: table for one in _TABLE_STEPS for table in one.tables}
 CHECKS = [*(key_check(table) for table in TABLES.values() if table.key), *sql_checks()]
 
 
-@step(reads=sorted(TABLES.keys() - {name for one in _TABLE_STEPS for name in one.reads}))
+@step(
+    group="published",
+    reads=sorted(TABLES.keys() - {name for one in _TABLE_STEPS for name in one.reads}),
+)
 def warehouse(build: Build) -> None:
     """The read-only copy of every table that commands and notebooks open. It changes all at once."""
     build.db.publish(build.home)
 
 
-BUILDERS = {table.name: one for one in (*_TABLE_STEPS, warehouse) for table in one.tables}
+BUILDERS = {table.name: one for one in (*_TABLE_STEPS, warehouse, report) for table in one.tables}
 _NEEDS = {
     one.name: {BUILDERS[table].name for table in one.reads if table in BUILDERS}
     for one in BUILDERS.values()

@@ -22,6 +22,7 @@ OTHER_NAMES = """
     ),
     Table("club_names", "Every spelling that is known to mean a club.", ("country", "name")),
     Table("unmatched", "Accounts and names that could not be matched, with what would mend them."),
+    group="matches",
     reads=(
         "sightings",
         "club_aliases",

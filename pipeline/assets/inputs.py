@@ -24,10 +24,12 @@ REFERENCE_FILES = {
 
 
 def _reference(file: str, table: Table) -> Step:
-    return Step([table], (), lambda build: build.db.write(table.name, pl.read_csv(DATA / file)))
+    return Step(
+        [table], "inputs", (), lambda build: build.db.write(table.name, pl.read_csv(DATA / file))
+    )
 
 
-@step()
+@step(group="inputs")
 def settings(build: Build) -> None:
     """The settings that the SQL models use, and the time of the build. One row."""
     given = build.settings
@@ -60,7 +62,7 @@ def settings(build: Build) -> None:
     build.db.write("settings", pl.DataFrame([row], schema_overrides=types))
 
 
-@step()
+@step(group="inputs")
 def club_aliases(build: Build) -> None:
     """Other names for clubs: those that ship with xgbet, and the user's `aliases.csv`."""
     shipped = read_aliases(DATA / "club_aliases.csv").with_columns(is_own=False)
@@ -68,7 +70,7 @@ def club_aliases(build: Build) -> None:
     build.db.write("club_aliases", pl.concat([shipped, own]))
 
 
-@step()
+@step(group="inputs")
 def own_scores(build: Build) -> None:
     """The user's `corrections.csv`: scores that overrule the publishers'."""
     build.db.write("own_scores", read_corrections(build.home.corrections))

@@ -13,6 +13,7 @@ EVERY_BET = "from backtest_bets union all by name from journal_bets"
 
 @step(
     Table("journal_runs", "When each run that could record bets took place."),
+    group="bets",
     reads=("upcoming_bets", "matches", "abandonments", "club_names", "settings"),
     key=("bet_id",),
 )
@@ -43,7 +44,11 @@ def journal_bets(build: Build) -> None:
     )
 
 
-@step(reads=("backtest_bets", "journal_bets", "market_prices", "settings"), key=("bet_id",))
+@step(
+    group="bets",
+    reads=("backtest_bets", "journal_bets", "market_prices", "settings"),
+    key=("bet_id",),
+)
 def ledger(build: Build) -> None:
     """Every bet of every book, settled on the 90-minute score. Books are never added together."""
     db = build.db

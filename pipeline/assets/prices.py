@@ -13,7 +13,7 @@ from pipeline.storage.reuse import price_changed_seasons
 MODEL_TABLES = [f"prices_{name}" for name in Models.model_fields]
 
 
-@step(reads=("market_odds",), key=("match_id",))
+@step(group="odds", reads=("market_odds",), key=("match_id",))
 def market_prices(build: Build) -> None:
     """The market's fair probabilities for each match, early and at the close."""
     build.db.write("market_prices", closing.market_prices(build.db.table("market_odds")))
@@ -28,7 +28,7 @@ def _model_step(name: str, default: Model) -> Step:
             build.db, table.name, model.reads, model.model_dump_json(), partial(price, model)
         )
 
-    return Step([table], (default.reads, "fixtures", "settings"), run)
+    return Step([table], "prices", (default.reads, "fixtures", "settings"), run)
 
 
 @step(
@@ -36,6 +36,7 @@ def _model_step(name: str, default: Model) -> Step:
         "pairing_prices",
         "Every model's goal rates for any two current clubs, were they to meet now.",
     ),
+    group="prices",
     reads=(*MODEL_TABLES, "fixtures"),
     key=("match_id", "model"),
 )

@@ -17,11 +17,15 @@ from pipeline.storage.home import Home
 class RunOptions(dg.ConfigurableResource):  # type: ignore[type-arg]
     """How to run. Where to run is `XGBET_HOME`."""
 
-    offline: bool = Field(False, description="Download nothing.")
-    as_of: str | None = Field(None, description="Hide everything after this time.")
-    record_bets: bool = Field(False, description="Write new selections to the journal.")
-    commentary: list[str] | None = Field(None, description="Publishers, in place of the settings'.")
-    commentary_days: int | None = Field(None, description="Fetch only commentary this recent.")
+    offline: bool = Field(default=False, description="Download nothing.")
+    as_of: str | None = Field(default=None, description="Hide everything after this time.")
+    record_bets: bool = Field(default=False, description="Write new selections to the journal.")
+    commentary: list[str] | None = Field(
+        default=None, description="Publishers, in place of the settings'."
+    )
+    commentary_days: int | None = Field(
+        default=None, description="Fetch only commentary this recent."
+    )
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:

@@ -19,6 +19,7 @@ PARSERS = {
     ),
     Table("source_odds", "Every price in every archived file."),
     Table("commentary_lines", "Every line of live text in every archived file, oldest first."),
+    group="parsed",
     reads=("raw_results", "raw_fixtures", "raw_commentary"),
     key=("document",),
 )
@@ -32,6 +33,7 @@ def documents(build: Build) -> None:
     Table(
         "commentaries", "What each commentary says of its clubs, score and ending.", ("report_id",)
     ),
+    group="parsed",
     reads=("commentary_lines",),
 )
 def parsed_attempts(build: Build) -> None:

@@ -1,7 +1,7 @@
 """Steps and checks from the files in `sql/`.
 
 A file is one SELECT under a comment. The comment describes it, and its `name: value` lines give a
-model's `key`, or a check's `table` and `severity`.
+model's `group` and `key`, or a check's `table` and `severity`.
 """
 
 import re
@@ -59,7 +59,9 @@ def _model(path: Path) -> Step:
     sql, description, fields = _read(path)
     key = tuple(fields["key"].split(", ")) if "key" in fields else ()
     table = Table(path.stem, description, key, sql)
-    return Step([table], tables_read(sql), lambda build: build.db.create(table.name, sql))
+    return Step(
+        [table], fields["group"], tables_read(sql), lambda build: build.db.create(table.name, sql)
+    )
 
 
 def _read(path: Path) -> tuple[str, str, dict[str, str]]:
@@ -67,6 +69,6 @@ def _read(path: Path) -> tuple[str, str, dict[str, str]]:
     comment = [
         line[3:] for line in takewhile(lambda line: line.startswith("-- "), sql.splitlines())
     ]
-    is_field = re.compile(r"(key|table|severity): ").match
+    is_field = re.compile(r"(group|key|table|severity): ").match
     fields = dict(line.split(": ", 1) for line in comment if is_field(line))
     return sql, " ".join(line for line in comment if not is_field(line)), fields

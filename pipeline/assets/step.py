@@ -34,6 +34,7 @@ class Table:
 @dataclass(frozen=True)
 class Step:
     tables: Sequence[Table]
+    group: str
     reads: Sequence[str]
     run: Callable[[Build], None] = field(repr=False)
 
@@ -43,11 +44,13 @@ class Step:
 
 
 def step(
-    *also: Table, reads: Sequence[str] = (), key: tuple[str, ...] = ()
+    *also: Table, group: str, reads: Sequence[str] = (), key: tuple[str, ...] = ()
 ) -> Callable[[Callable[[Build], None]], Step]:
     """The function's name and docstring are those of its first table."""
 
     def define(run: Callable[[Build], None]) -> Step:
-        return Step([Table(run.__name__, cleandoc(run.__doc__ or ""), key), *also], reads, run)
+        return Step(
+            [Table(run.__name__, cleandoc(run.__doc__ or ""), key), *also], group, reads, run
+        )
 
     return define

@@ -10,6 +10,7 @@ import dagster as dg
 
 from pipeline import clock
 from pipeline.assets.graph import BUILDERS, CHECKS
+from pipeline.assets.metadata import markdown_table, table_metadata
 from pipeline.assets.resources import RunOptions
 from pipeline.assets.runner import Finding, run_check, run_steps
 from pipeline.assets.step import Build, Step, Table
@@ -24,6 +25,7 @@ def _spec(table: Table, step: Step) -> dg.AssetSpec:
     return dg.AssetSpec(
         table.name,
         deps=step.reads,
+        group_name=step.group,
         description=description,
         kinds={"sql" if table.sql else "python", "duckdb"},
         skippable=True,
@@ -59,9 +61,10 @@ def tables(context: dg.AssetExecutionContext, options: RunOptions) -> Iterator[R
         for built in run_steps(build, chosen):
             for table in built.step.tables:
                 if table.name in chosen:
-                    yield dg.MaterializeResult(
-                        asset_key=table.name, metadata={"seconds": built.seconds}
-                    )
+                    metadata = table_metadata(db, table, built.step) | {
+                        "seconds": round(built.seconds, 3)
+                    }
+                    yield dg.MaterializeResult(asset_key=table.name, metadata=metadata)
             for finding in built.findings:
                 if (key := (finding.check.table, finding.check.name)) in checks:
                     checks.remove(key)
@@ -78,5 +81,5 @@ def _check_result(finding: Finding) -> dg.AssetCheckResult:
         asset_key=check.table,
         check_name=check.name,
         severity=dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN,
-        metadata={"failing_rows": finding.failures},
+        metadata={"failing_rows": finding.failures, "examples": markdown_table(finding.examples)},
     )

@@ -8,6 +8,7 @@ from pipeline.models import xg
 
 @step(
     Table("modelled_attempts", "Each attempt's xG by the richer model.", ("match_id", "sequence")),
+    group="xg",
     reads=("match_attempts", "published_xg"),
     key=("season", "feature", "value"),
 )

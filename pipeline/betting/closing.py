@@ -6,7 +6,7 @@ from pipeline.betting.margins import fair_probabilities
 from pipeline.betting.settlement import IS_LAY, NET_ODDS
 
 # The odds that make up each market's book, and the names of the probabilities that are kept.
-BOOKS = {
+BOOKS: dict[str, dict[str, str | None]] = {
     "match_odds": {"first_odds": "home", "draw_odds": "draw", "last_odds": "away"},
     "total": {"first_odds": "over", "last_odds": None},
     "handicap": {"first_odds": "cover", "last_odds": None},

@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from itertools import count
 
 from pipeline.errors import XgbetError
 
@@ -33,12 +34,12 @@ def parse_odds(text: str) -> float:
 
 
 def fractional(odds: float) -> str:
-    """The nearest fraction that is still easy to read."""
-    if odds >= 2:
-        winnings = Fraction(odds - 1).limit_denominator(20 if odds < 21 else 1)
-    else:
-        winnings = 1 / Fraction(1 / (odds - 1)).limit_denominator(20 if odds > 1.05 else 1)
-    return f"{winnings.numerator}/{winnings.denominator}"
+    """The simplest fraction whose winnings are within 1%."""
+    winnings = max(odds - 1, 1 / (odds - 1))
+    near = (Fraction(winnings).limit_denominator(limit) for limit in count(1))
+    fraction = next(one for one in near if abs(one / winnings - 1) < 0.01)
+    fraction = fraction if odds >= 2 else 1 / fraction
+    return f"{fraction.numerator}/{fraction.denominator}"
 
 
 def american(odds: float) -> str:

@@ -3,7 +3,6 @@
 import re
 
 from pipeline.betting.markets import MARKETS, MARKETS_WITH_LINES, SELECTIONS, Selection
-from pipeline.betting.wording import describe as describe  # TEMPORARY
 from pipeline.errors import XgbetError
 
 MARKET_SPELLINGS = {

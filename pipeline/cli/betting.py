@@ -114,9 +114,9 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
     """
     warehouse = open_warehouse()
     settings = warehouse.settings()
-    names = (
+    names: list[str] = (
         [strategy]
-        if one_of(strategy, settings["strategies"], "strategy")
+        if strategy and one_of(strategy, settings["strategies"], "strategy")
         else settings["strategies"]
     )
     now = settings["as_of"] or clock.now()
@@ -213,7 +213,7 @@ def ledger(
                 SPLIT,
                 "Settled bets",
             )
-        latest = f"from (from ({chosen}) order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}) order by book, match_date, bet_id"
+        latest = f"from (from ({chosen}) order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}) order by book, match_date, length(bet_id), bet_id"
         show(warehouse.rows(latest, **parameters), form, BETS, title="The latest bets", empty=empty)
 
 

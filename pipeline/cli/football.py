@@ -8,7 +8,7 @@ import duckdb
 import typer
 
 from pipeline import clock
-from pipeline.cli.output import Format, FormatOption, show
+from pipeline.cli.output import Format, FormatOption, Layout, show
 from pipeline.cli.reading import SeasonOption, competition_code, open_warehouse
 from pipeline.clubs import find_club
 from pipeline.errors import XgbetError
@@ -39,7 +39,7 @@ PLAYERS = {
     "xG": "{xg:.2f}",
     "npxG": "{non_penalty_xg:.2f}",
 }
-ATTEMPTS = {
+ATTEMPTS: Layout = {
     "Min": "{minute}",
     "Club": "{team}",
     "Player": "{player}",

@@ -31,6 +31,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "players": football.players,
     "ledger": betting.ledger,
     "backtest": backtest.backtest,
+    "report": summary.report,
     "status": summary.status,
     "parse": football.parse,
     "query": football.query,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -57,35 +57,38 @@ def show(
             writer.writerow(map(_csv_cell, header))
         writer.writerows([_csv_cell(value) for value in row.values()] for row in rows)
     elif rows:
-        table(rows, layout or {name: _whole_cell(name) for name in rows[0]}, title)
+        table(
+            rows,
+            layout or {name: _whole_cell(name) for name in rows[0]},
+            title,
+            keep_empty=not layout,
+        )
 
 
-def table(rows: Sequence[Row], layout: Layout, title: str = "") -> None:
+def table(
+    rows: Sequence[Row], layout: Layout, title: str = "", *, keep_empty: bool = False
+) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    cells = [[_cell(row, cell) for cell in layout.values()] for row in rows]
-    grid = Table(
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, 1, 0, 0),
-        collapse_padding=True,
-    )
-    for heading, column in zip(layout, zip(*cells, strict=True), strict=True):
-        is_numeric = all(NUMBER.fullmatch(cell) for cell in column if cell)
-        grid.add_column(
-            Text(printable(heading)),
-            justify="right" if is_numeric else "left",
-            no_wrap=is_numeric,
-            overflow="fold",
-        )
-    grid.padding = (0, 0, 0, 0)
-    for row in cells:
-        grid.add_row(*map(Text, row))
     console = Console()
+    columns = {heading: [_cell(row, cell) for row in rows] for heading, cell in layout.items()}
+    columns = {heading: cells for heading, cells in columns.items() if any(cells) or keep_empty}
+    widths = [max(map(len, (heading, *cells))) for heading, cells in columns.items()]
+    has_room = sum(widths) + 2 * len(widths) <= console.width
+    grid = Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, int(has_room), 0, 0)
+    )
+    for heading, cells in columns.items():
+        is_numeric = all(NUMBER.fullmatch(cell) for cell in cells if cell)
+        justify: Literal["left", "right"] = "right" if is_numeric else "left"
+        grid.add_column(
+            Text(printable(heading)), justify=justify, no_wrap=is_numeric, overflow="fold"
+        )
+    for cells in map(list, zip(*columns.values(), strict=True)):
+        grid.add_row(*map(Text, cells))
     if title:
         console.print(Text(printable(title), style="bold"))
     console.print(grid)

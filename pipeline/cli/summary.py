@@ -1,12 +1,13 @@
 """What a build did, and `xgbet status`."""
 
+import webbrowser
 from typing import Annotated
 
 import typer
 
 from pipeline import clock
 from pipeline.betting.holds import STARTED, hold_reason
-from pipeline.cli.output import Format, FormatOption, paragraph, show
+from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show
 from pipeline.cli.reading import open_warehouse
 from pipeline.progress import printable, say
 from pipeline.storage.home import Home
@@ -50,7 +51,7 @@ COVERAGE_TABLE = {
     "Shots": "{shots:,}",
     "Goals": "{goals:,}",
 }
-SOURCES_TABLE = {
+SOURCES_TABLE: Layout = {
     "Source": "{source}",
     "Asked": "{last_checked_at:%Y-%m-%d %H:%M}",
     "Changed": "{last_changed_at:%Y-%m-%d %H:%M}",
@@ -89,6 +90,24 @@ def recorded(home: Home) -> None:
         say(
             f"{count(len(unpriced), 'match')} kicked off unpriced since the last run, such as {names}."
         )
+
+
+def report(
+    browser: Annotated[bool, typer.Option(help="Open it, as well as printing its path.")] = True,
+) -> None:
+    """Open the latest run's report in a browser.
+
+    Example: xgbet report
+    """
+    warehouse, home = open_warehouse(), Home.find()
+    page = home.report / "index.html"
+    if not page.exists():
+        from pipeline.report.site import write_report
+
+        write_report(warehouse, home.report)
+    print(page)
+    if browser:
+        webbrowser.open(page.as_uri())
 
 
 def status(

@@ -2,12 +2,13 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -164,7 +165,9 @@ class Client:
         deadline = time.monotonic() + 4 * timeout
         # The adapter alone, because a session reads a redirect's whole body, however large.
         request = self._session.prepare_request(requests.Request("GET", url))
-        options = self._session.merge_environment_settings(url, {}, True, None, None)
+        options: Mapping[str, Any] = self._session.merge_environment_settings(
+            url, {}, True, None, None
+        )
         with self._session.get_adapter(url).send(request, timeout=timeout, **options) as response:
             body = bytearray()
             while chunk := response.raw.read1(2**16, decode_content=True):

@@ -89,4 +89,5 @@ def _published_log_odds(published: pl.DataFrame) -> pl.DataFrame:
 
 
 def _logistic(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    chance: Floats = 1 / (1 + np.exp(-log_odds))
+    return chance

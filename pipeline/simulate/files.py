@@ -14,7 +14,7 @@ from pipeline.simulate.seasons import World
 
 # Each firm's margin, and how far its own view strays from the market's, in log goals.
 FIRMS = {"B365": (0.055, 0.02), "BW": (0.065, 0.02), "PS": (0.03, 0.01)}
-EARLY_ERROR, CLOSING_ERROR = 0.07, 0.035
+EARLY_ERROR, CLOSING_ERROR = 0.04, 0.02
 FULL_TIME = 28
 RESULT_COLUMNS = {
     "FTHG": "home_goals",
@@ -69,7 +69,7 @@ def _odds(
         firm: Scores.from_rates(*(market * np.exp(random.normal(0, stray, market.shape))))
         for firm, (_, stray) in FIRMS.items()
     }
-    columns = {}
+    columns: dict[str, Floats] = {}
     for ending, selection in selections.items():
         prices = {
             firm: 1 / selection.probability(views[firm]) / (1 + margin)

@@ -176,7 +176,9 @@ def _fixtures(
     # The cup is a group stage drawn from all divisions, so every tie can end at 90 minutes.
     for week in (2, 6) if plan.cup else ():
         ties = random.permutation(divisions.ravel()).reshape(-1, 2).tolist()
-        rows += [(plan.cup or "", start + timedelta(7 * week + 4), *tie) for tie in ties]
+        rows += [
+            (plan.cup or "", start + timedelta(7 * week + 4), home, away) for home, away in ties
+        ]
     return pl.DataFrame(
         rows, schema=["competition", "match_date", "home", "away"], orient="row"
     ).sort("match_date", maintain_order=True)

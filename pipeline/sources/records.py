@@ -27,9 +27,9 @@ REPORTS = pl.Schema(
         "kickoff": pl.Datetime(),
         "home_name": pl.String(),
         "away_name": pl.String(),
-        **{f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES},
-        **{f"{side}_provider_xg": pl.Float64() for side in SIDES},
     }
+    | {f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES}
+    | {f"{side}_provider_xg": pl.Float64() for side in SIDES}
 )
 LINES = pl.Schema(
     {"report_id": pl.Int64, "sequence": pl.Int32, "clock": pl.String, "text": pl.String}

@@ -28,7 +28,8 @@ class Database:
         self.connection = connection
 
     def query(self, sql: str, **parameters: object) -> "pl.DataFrame":
-        return self.connection.sql(sql, params=parameters or None).pl()
+        frame: pl.DataFrame = self.connection.sql(sql, params=parameters or None).pl()
+        return frame
 
     def table(self, name: str) -> "pl.DataFrame":
         return self.query("from query_table($name)", name=name)
@@ -41,6 +42,14 @@ class Database:
 
     def column(self, sql: str, **parameters: object) -> list[Any]:
         return [row[0] for row in self.connection.execute(sql, parameters).fetchall()]
+
+    def types(self, table: str) -> dict[str, str]:
+        """Each column's type. There are none if there is no such table."""
+        try:
+            relation = self.connection.table(table)
+        except duckdb.CatalogException:
+            return {}
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
     def settings(self) -> Mapping[str, Any]:
         return self.rows("from settings")[0]

@@ -1,5 +1,6 @@
 -- Every attempt, with its xG from its season's calibration table. One with no location takes the
 -- average of all attempts but penalties. The richer model's xG stands beside it.
+-- group: xg
 -- key: match_id, sequence
 with average as (
     select season, sum(goals) / sum(attempts) as xg

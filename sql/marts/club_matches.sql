@@ -1,4 +1,5 @@
 -- One row a club a played match, with its points on the pitch and its expected points.
+-- group: xg
 -- key: match_id, venue
 with sides as (
     select

@@ -1,5 +1,6 @@
 -- Each record's closing-line value by season, beside what no model earns: level stakes on any
 -- outcome whose best price is 2-20% above the fair average.
+-- group: evaluation
 -- key: book, strategy, season
 with
 quotes as (

@@ -1,5 +1,6 @@
 -- Each commentary held against its match's score and official shot totals. A bad one is set aside
 -- with its reason, and of several good ones the best is used.
+-- group: xg
 -- key: report_id
 with
 counts as (

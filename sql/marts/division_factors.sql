@@ -1,4 +1,5 @@
 -- What a match played in one division is multiplied by to count in another. Steps multiply.
+-- group: strengths
 -- key: season, from_competition, to_competition, venue
 with chosen as (
     select

@@ -1,14 +1,17 @@
 -- What one step between divisions does to a club's xG: the published factor beside our estimate,
 -- from cup ties and moved clubs of earlier seasons, shrunk towards the published value.
+-- group: strengths
 -- key: country, season, from_tier, to_tier, measure
 with
 published_steps as (
-    unpivot (
-        select origin.tier as from_tier, target.tier as to_tier, p.home_xgf, p.home_xga, p.away_xgf, p.away_xga
-        from published_division_factors as p
-        inner join competitions as origin on origin.competition = p.from_division
-        inner join competitions as target on target.competition = p.to_division
-    ) on home_xgf, home_xga, away_xgf, away_xga into name measure value published
+    select
+        origin.tier as from_tier,
+        target.tier as to_tier,
+        unnest(['home_xgf', 'home_xga', 'away_xgf', 'away_xga']) as measure,
+        unnest([p.home_xgf, p.home_xga, p.away_xgf, p.away_xga]) as published
+    from published_division_factors as p
+    inner join competitions as origin on origin.competition = p.from_division
+    inner join competitions as target on target.competition = p.to_division
 ),
 
 -- Other countries take England's step between the same tiers, and lower tiers the last step.

@@ -1,5 +1,6 @@
 -- Rolling strengths: a club's xG a match, for and against, at home and away, over the average of
 -- the clubs now in the division. A low defence is a good one.
+-- group: strengths
 -- key: competition, as_of, team
 with
 shortfalls as (

@@ -1,4 +1,5 @@
 -- What the models price, with no results: every match, and every pairing of current clubs.
+-- group: prices
 -- key: match_id
 select
     m.match_id,
@@ -21,7 +22,7 @@ select
 from matches as m
 left join market_prices as p on p.match_id = m.match_id
 
-union all by name
+union all
 
 select
     to_json([host.country, host.team, visitor.team])::varchar as match_id,
@@ -34,7 +35,8 @@ select
     host.as_of as cutoff,
     host.team as home_team,
     visitor.team as away_team,
-    true as is_what_if
+    true as is_what_if,
+    null, null, null, null, null, null
 from current_clubs as host
 inner join current_clubs as visitor on visitor.country = host.country and visitor.team != host.team
 

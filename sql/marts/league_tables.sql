@@ -1,5 +1,6 @@
 -- League tables with xG and expected points: overall, home and away. Points are those won on the
 -- pitch. The exact expected points need commentary for every match.
+-- group: xg
 -- key: competition, season, venue, team
 with totals as (
     select

@@ -1,5 +1,6 @@
 -- Each book's record, whole and split by season, month, league, selection, probability, odds and
 -- stake tier. Only settled bets count. Flat figures risk one point on every bet.
+-- group: bets
 -- key: book, strategy, split, bucket
 with
 settled as (

@@ -1,4 +1,5 @@
 -- What the models learn from: every played match with its statistics, xG and market prices.
+-- group: prices
 -- key: match_id
 with
 zoned as (

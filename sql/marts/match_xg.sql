@@ -1,4 +1,5 @@
 -- Each side's xG in normal time, from the best measure that the match has.
+-- group: xg
 -- key: match_id
 with
 from_commentary as (

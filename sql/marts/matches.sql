@@ -1,5 +1,6 @@
 -- Every match, played or to come, from its most trusted source. Goals are after 90 minutes, with
 -- the user's corrections. A price may use only matches played before its cutoff day.
+-- group: matches
 -- key: match_id
 with
 accounts as (

@@ -1,5 +1,6 @@
 -- How often the outcomes that a model gave each probability came true, with the closing price as
 -- a model of its own. The interval is Wilson's, at 95%.
+-- group: evaluation
 -- key: model, probability_from
 with
 prices as (

@@ -1,5 +1,6 @@
 -- Each model against the closing price on the same matches: in all, and by season, league and
 -- week. A gap is the model's score less the closing price's, so lower is better.
+-- group: evaluation
 -- key: model, split, bucket
 with
 priced as (

@@ -1,5 +1,6 @@
 -- Each bookmaker's prices for each match: a season file's if there is one, else the latest.
 -- Prices that were given for another date, before a postponement, are left out.
+-- group: odds
 with
 quotes as (
     select

@@ -1,4 +1,5 @@
 -- Each player's attempts, goals and xG in a season, from the matches that have commentary.
+-- group: xg
 -- key: competition, season, team, player
 select
     m.competition,

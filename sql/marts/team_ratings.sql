@@ -1,5 +1,6 @@
 -- Each club's ratings by the state-space models before each match, and today. They are on a log
 -- scale, compare across a country's divisions, and are higher for a better attack or defence.
+-- group: prices
 -- key: model, country, team, as_of
 with
 prices as not materialized (

@@ -1,4 +1,5 @@
 -- Each club's rolling strengths in its own division, from the matches before each day.
+-- group: strengths
 -- key: country, team, as_of
 select
     team,

@@ -1,4 +1,5 @@
 -- The selections on matches still to be played, with what could hold each one back.
+-- group: bets
 -- key: match_id, strategy, market
 with
 open_matches as (

@@ -1,5 +1,6 @@
 -- The share of each type of attempt that scores, as it stood when each season began: the
 -- published counts plus the attempts of earlier seasons.
+-- group: xg
 -- key: season, attempt_type
 with
 prior as (

@@ -1,4 +1,5 @@
 -- The days on which a match may have been abandoned. Bets placed for one of them are void.
+-- group: matches
 -- key: match_id
 with latest as (
     select l.match_id, s.match_date, s.days_late

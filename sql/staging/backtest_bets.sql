@@ -1,5 +1,6 @@
 -- The selections on past matches, with their scores. One on an abandoned match is void, even
 -- where the league let a score stand.
+-- group: bets
 -- key: bet_id
 select
     concat_ws('-', 'backtest', b.strategy, b.match_id, b.market) as bet_id,

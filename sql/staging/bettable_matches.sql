@@ -1,4 +1,5 @@
 -- The matches that strategies may bet on: those of a followed division that has a recent result.
+-- group: bets
 -- key: match_id
 with firsts as (
     select competition, season[:4]::integer as year, min(match_date) as first_result

@@ -1,5 +1,6 @@
 -- The totals of each club's last league matches before each day, across seasons, with every match
 -- from another division multiplied by its factor.
+-- group: strengths
 -- key: competition, as_of, team
 with
 spells as (

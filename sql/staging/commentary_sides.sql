@@ -1,4 +1,5 @@
 -- Which side each club named in a commentary's attempts is, however the header spells it.
+-- group: xg
 -- key: report_id, club
 with
 named as (

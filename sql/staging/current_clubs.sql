@@ -1,5 +1,6 @@
 -- The clubs of each country's last two seasons, each in its latest division, and the day from
 -- which every result so far is known.
+-- group: strengths
 -- key: country, team
 with latest as (
     select

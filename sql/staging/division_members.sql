@@ -1,5 +1,6 @@
 -- The clubs of each division in each season. While a new season's list is still far short, last
 -- season's clubs that are not known to be elsewhere make it up.
+-- group: strengths
 -- key: competition, season, team
 with
 listed as (

@@ -1,4 +1,5 @@
 -- Expected points with each attempt as its own chance, for matches with commentary.
+-- group: xg
 -- key: match_id, venue
 with
 chances as (

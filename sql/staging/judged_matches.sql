@@ -1,5 +1,6 @@
 -- The matches that back-tests are judged on: those of the followed divisions from 2019-20, since
 -- the models were tuned on the seasons before. A home with none so late uses all that it has.
+-- group: evaluation
 -- key: match_id
 with followed as (
     select m.match_id, m.season

@@ -1,5 +1,6 @@
 -- The market's view of each match, one row a market. The early price is the average; the closing
 -- price is Pinnacle's, else the average. A handicap's line is the home side's.
+-- group: odds
 -- key: match_id, market, is_closing
 with
 books as (

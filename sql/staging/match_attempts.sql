@@ -1,4 +1,5 @@
 -- The attempts of the one commentary used for each match, each given to its club.
+-- group: xg
 -- key: match_id, sequence
 with
 used as (

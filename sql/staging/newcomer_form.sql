@@ -1,5 +1,6 @@
 -- The xG a match that stands in for the matches a club lacks: the division's recent level, times
 -- how clubs that came up into it did in earlier seasons.
+-- group: strengths
 -- key: competition, as_of
 with
 league as (

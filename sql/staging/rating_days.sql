@@ -1,5 +1,6 @@
 -- Which clubs to rate in which division on which day: its members at each of its cut-offs, and
 -- on the latest day the country's other clubs too, so that any two can be priced.
+-- group: strengths
 -- key: competition, as_of, team
 with
 cutoffs as (

@@ -1,5 +1,6 @@
 -- Each archived account of a match that was known at the time of the build, with what its
 -- commentary says of it. A finished match is known from its end, whenever its file came.
+-- group: matches
 -- key: report_id
 with
 copies as (

@@ -1,4 +1,5 @@
 -- The match that each of the user's score corrections is for, or null if there is none that day.
+-- group: matches
 -- key: line
 with found as (
     select distinct c.line, l.match_id

@@ -1,5 +1,6 @@
 -- xG from shot counts: goals regressed on shots on and off target, in each competition, over the
 -- recent matches before that day. Recent, because publishers change how they count.
+-- group: xg
 -- key: match_id
 with
 counted as (

@@ -1,6 +1,7 @@
 -- One source's best account of one match, from all its copies. A final account beats a
 -- provisional one, an exact date an estimated one, and a later copy an earlier one. A blank
 -- never replaces a value.
+-- group: matches
 -- key: source, source_id
 with ranked as (
     select

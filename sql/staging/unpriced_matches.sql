@@ -1,4 +1,5 @@
 -- Matches that kicked off, since bets were first recorded, with no run having seen fresh odds.
+-- group: bets
 -- key: match_id
 with
 runs as (
