@@ -1,7 +1,7 @@
 // Each kind of chart, from its data and its width. All figures are worked out beforehand.
 
 const DATES = { type: "date", showgrid: false, hoverformat: "%-d %b %Y" };
-const PERCENT = { tickformat: "+.1~%", hoverformat: "+.1%" };
+const PERCENT = { tickformat: ".1~%", hoverformat: "+.1%" };
 
 // A line breaks where a club spent a season or more outside the data.
 function withGaps(days, values) {
@@ -148,7 +148,7 @@ const CHARTS = {
     const dots = { mode: "lines+markers" };
     return {
       traces: [
-        { type: "bar", name: "These bets", x: season, y: clv, marker: { color: colour("accent") } },
+        { type: "bar", name: "These bets", x: season, y: clv, marker: { color: colour("accent"), opacity: 0.55 } },
         line("No model, at your bookmakers", season, no_model_clv, "away", dots),
         line("No model, at the best price", season, no_model_clv_at_best_price, "muted", dots),
       ],
@@ -195,8 +195,8 @@ const CHARTS = {
         hovertemplate: "Said %{x:.1%}, happened %{y:.1%}<br>%{customdata:,} outcomes<extra></extra>",
       },
     ],
-    x: { title: "The chance it gave", range: [0, 1], tickformat: ".0%" },
-    y: { title: "How often it happened", range: [0, 1], tickformat: ".0%" },
+    x: { title: "The chance it gave", range: [0, 1], dtick: 0.2, tickformat: ".0%" },
+    y: { title: "How often it happened", range: [0, 1], dtick: 0.2, tickformat: ".0%" },
     shapes: [{ type: "line", x0: 0, y0: 0, x1: 1, y1: 1, line: rule("x", 0).line }],
   }),
 };

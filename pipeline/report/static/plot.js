@@ -72,7 +72,7 @@ function labelSides(names, xs, ys, width, height) {
   const sides = ["top center", "bottom center", "middle right", "middle left"];
   sides.push("top right", "top left", "bottom right", "bottom left");
   return names.map((name, i) => {
-    const w = name.length * 2.8;
+    const w = name.length * 3;
     const places = sides.map((side) => {
       const [up, along] = side.split(" ");
       const x = left[i] + { center: 0, right: w + 7, left: -w - 7 }[along];

@@ -29,7 +29,7 @@ STRENGTHS = """
     } as series
     from sampled
     join team_strengths using (country, team, as_of)
-    left join (from team_ratings where model = 'dynamic') as r using (country, team, as_of)
+    asof left join (from team_ratings where model = 'dynamic') as r using (country, team, as_of)
     group by country, team
 """
 

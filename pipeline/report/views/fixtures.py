@@ -20,9 +20,11 @@ FIXTURES = """
     join competitions as c using (competition)
     left join market_prices using (match_id)
     where status = 'scheduled' and coalesce(kickoff, match_date + interval 1 day) > built_at
-        and (match_date <= built_at::date + $days::integer or match_id in (select match_id from upcoming_bets))
+        and (match_date <= built_at::date + $days::integer
+            or match_id in (select match_id from upcoming_bets))
         and match_id in (select match_id from fixture_prices)
-    order by c.country != 'England', c.country, c.tier nulls last, competition, match_date, kickoff, match_id
+    order by c.country != 'England', c.country, c.tier nulls last, competition,
+        match_date, kickoff, match_id
 """
 # Where the default model declines a match, the one nearest the closing price stands in.
 PRICES = """
@@ -54,7 +56,9 @@ def pages(db: Database) -> Iterator[Page]:
     ids = [fixture["match_id"] for fixture in fixtures]
     prices = grouped(db.rows(PRICES, ids=ids), "match_id")
     offers = grouped(db.rows(OFFERS, ids=ids), "match_id", "market", "selection", "line")
-    bets = grouped((row for row in selections(db) if not row["held"]), "match_id")
+    chosen = selections(db)
+    bets = grouped((row for row in chosen if not row["held"]), "match_id")
+    held = {row["match_id"]: row["held"] for row in chosen if row["held"]}
     sides = reasons(db, ids)
     for fixture in fixtures:
         match_id = fixture["match_id"]
@@ -74,6 +78,7 @@ def pages(db: Database) -> Iterator[Page]:
             )
         context = {
             "fixture": fixture,
+            "held": held.get(match_id),
             "heat": heat_map(*rates),
             "markets": grouped(markets, "group"),
             "prices": prices[match_id] + _market_price(fixture),

@@ -17,7 +17,9 @@ TABLES = """
 """
 PLAYERS = """
     select *, goals - xg as surplus from player_xg
-    qualify row_number() over (partition by competition, season order by xg desc, player, team) <= $top
+    qualify $top >= row_number() over (
+        partition by competition, season order by xg desc, player, team
+    )
     order by xg desc, player, team
 """
 XG_SOURCES = """

@@ -15,14 +15,17 @@ RECENT = """
     join competitions as c using (competition)
     where is_used and xg_source = 'commentary'
     qualify row_number() over (partition by competition order by match_date desc, match_id) <= $most
-    order by c.country != 'England', c.country, c.tier nulls last, competition, match_date desc, match_id
+    order by c.country != 'England', c.country, c.tier nulls last, competition,
+        match_date desc, match_id
 """
 # Match xG and the score both stop at 90 minutes.
 EVENTS = """
-    select report_id, sequence, minute, added_minute, venue, player, outcome, attempt_type, is_goal, xg
+    select report_id, sequence, minute, added_minute, venue, player, outcome, attempt_type,
+        is_goal, xg
     from attempts where report_id in (select unnest($reports::bigint[])) and not is_extra_time
     union all by name
-    select report_id, sequence, minute, scoring_side as venue, 'own_goal' as outcome, true as is_goal
+    select report_id, sequence, minute, scoring_side as venue, 'own_goal' as outcome,
+        true as is_goal
     from own_goals where report_id in (select unnest($reports::bigint[])) and not is_extra_time
     order by report_id, minute, sequence
 """

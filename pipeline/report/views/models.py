@@ -11,7 +11,7 @@ DESCRIPTIONS = {name: cleandoc(model.__doc__ or "").replace("`", "") for name, m
 SCORES = "from model_scores where split in ('all', 'season') order by bucket, gap, rps, model"
 XG_TABLE = """
     select attempt_type, p.xg as published, p.attempts as published_attempts,
-        c.season, c.xg, c.attempts_seen, c.goals_seen, c.goals_seen / nullif(c.attempts_seen, 0) as seen
+        c.xg, c.attempts_seen, c.goals_seen / nullif(c.attempts_seen, 0) as seen
     from published_xg as p
     left join (from xg_calibration qualify season = max(season) over ()) as c using (attempt_type)
     order by published desc
@@ -32,7 +32,8 @@ STEPS = """
     where origin.competition in (select competition from league_tables)
         and target.competition in (select competition from league_tables)
     qualify season = max(season) over (partition by s.country)
-    order by s.country != 'England', s.country, from_tier + to_tier, from_tier, measure[:4] desc, measure desc
+    order by s.country != 'England', s.country, from_tier + to_tier, from_tier,
+        measure[:4] desc, measure desc
 """
 
 
@@ -41,9 +42,7 @@ def pages(db: Database) -> Iterator[Page]:
     overall = [row | {"about": DESCRIPTIONS.get(row["model"])} for row in scores["all"]]
     calibration = grouped(db.rows("from model_calibration order by probability_from"), "model")
     default = db.settings()["default_model"]
-    steps = db.rows(STEPS)
-    for row in steps:
-        row["borrowed"] = "" if row["is_published"] else "borrowed"
+    countries = grouped(db.rows(STEPS), "country")
     context = {
         "scores": overall,
         "gaps": [row for row in overall if row["gap"] is not None],
@@ -51,6 +50,6 @@ def pages(db: Database) -> Iterator[Page]:
         "calibration": sorted(calibration.items(), key=lambda item: (item[0] != default, item[0])),
         "xg_table": db.rows(XG_TABLE),
         "xg_terms": db.rows(XG_TERMS),
-        "steps": grouped(steps, "country"),
+        "steps": {country: grouped(rows, "step") for country, rows in countries.items()},
     }
     yield Page(link("models"), "Models", "models.html", context)

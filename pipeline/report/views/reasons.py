@@ -14,7 +14,7 @@ STRENGTHS = f"""
             exp(attack - avg(attack) over division) as rated_attack,
             exp(avg(defence) over division - defence) as rated_defence
         from (
-            select * from (select distinct competition, season, cutoff as as_of from ({SIDES}))
+            from (select distinct competition, season, cutoff as as_of from ({SIDES}))
             join (select competition, season, team from division_members) using (competition, season)
         )
         join competitions using (competition)
@@ -27,11 +27,12 @@ STRENGTHS = f"""
     from ({SIDES}) as sides
     join division_strengths as s
         on s.competition = sides.competition and s.team = sides.team and s.as_of = sides.cutoff
-    left join ratings as r on r.competition = s.competition and r.team = s.team and r.as_of = s.as_of
+    left join ratings as r
+        on r.competition = s.competition and r.team = s.team and r.as_of = s.as_of
 """
 # The matches that club_windows adds up.
 WINDOWS = f"""
-    select sides.match_id, sides.side, m.match_date, m.venue, m.competition, m.xgf, m.xga, m.xg_source,
+    select sides.match_id, sides.side, m.match_date, m.venue, m.competition, m.xg_source,
         format('{{}} ({{}})', m.opponent, upper(m.venue[1])) as opponent,
         format('{{}}-{{}}', m.goals_for, m.goals_against) as score,
         f.xgf_factor, f.xga_factor,

@@ -90,11 +90,14 @@ def _days(bets: pl.DataFrame, bank: float) -> list[Row]:
         .join(no_edge_variance(bets), on="match_id", how="left", nulls_equal=True)
     )
     days = matches.group_by("day").agg(pl.exclude("match_id").sum()).sort("day")
+    valued = pl.col("valued").cum_sum()
+    # The first few bets' CLV swings so far that it would flatten the rest of the line.
+    is_steady = valued > pl.col("valued").sum() / 100
     return days.select(
         "day",
         bank=bank + pl.col("profit").cum_sum(),
         luck=1.96 * pl.col("variance").cum_sum().sqrt(),
-        clv=(pl.col("value").cum_sum() / pl.col("valued").cum_sum()).fill_nan(None),
+        clv=pl.when(is_steady).then(pl.col("value").cum_sum() / valued),
     ).to_dicts()
 
 

@@ -13,10 +13,10 @@ RECORDED = """
     where book = if(as_of is null, 'paper', 'replay') and verdict is null
 """
 COMING = """
-    select
-        count(*) as fixtures,
-        count(*) filter (match_id in (select match_id from strategy_games where strategy = $strategy)) as priced
-    from matches, settings
+    select count(*) as fixtures, count(games.strategy) as priced
+    from matches
+    left join (from strategy_games where strategy = $strategy) as games using (match_id)
+    cross join settings
     where status = 'scheduled' and coalesce(kickoff, match_date + interval 1 day) > built_at
 """
 SAME_BET = ("selection", "line", "side", "bookmaker", "odds")
@@ -47,6 +47,9 @@ def pages(db: Database) -> Iterator[Page]:
     chosen = grouped(selections(db), "strategy")
     recent = grouped(db.rows("from recent_records"), "strategy")
     kept = grouped(db.rows("from strategy_records where book != 'backtest'"), "strategy")
+    whole = {
+        row["strategy"]: row for row in db.rows("from strategy_records where book = 'backtest'")
+    }
     strategies = [
         {
             "name": name,
@@ -55,6 +58,7 @@ def pages(db: Database) -> Iterator[Page]:
             "bets": [row for row in chosen[name] if not row["held"]],
             "held": [row for row in chosen[name] if row["held"]],
             "records": recent[name] + kept[name],
+            "whole": whole.get(name),
             **db.rows(COMING, strategy=name)[0],
         }
         for name in settings["strategies"]
