@@ -24,6 +24,8 @@ from pipeline.models.state_space.settings import (
 DEFAULTS = TUNED["models"]["informed"]
 # In a club's matches.
 STEAM_HALF_LIFE, SURPRISE_HALF_LIFE, DRAW_HALF_LIFE = 6, 1.5, 6
+# Tempo is tuned to follow prices closely, and would chase noise if play alone weighed in full.
+UNPRICED_TOTAL_WEIGHT = 0.1
 
 
 class Informed(StateSpaceModel):
@@ -50,7 +52,8 @@ class Informed(StateSpaceModel):
 
     def total_evidence(self, country: Country) -> Evidence:
         market = Evidence.of(country.market_log_total, self.prices.totals)
-        return market.pooled(log_total_from_play(country, self.pitch))
+        value, precision = market.pooled(log_total_from_play(country, self.pitch))
+        return Evidence(value, precision * np.where(market.precision > 0, 1, UNPRICED_TOTAL_WEIGHT))
 
     def rho(self, country: Country, supremacy: Floats) -> Floats:
         usual = super().rho(country, supremacy)
