@@ -17,6 +17,7 @@ const tableHeight = (clubs) => Math.max(380, clubs.length * 20 + 60);
 const CHARTS = {
   attackDefence: ({ team, xgf_a_match: x, xga_a_match: y }, width) => {
     const height = tableHeight(team);
+    const sides = labelSides(team, x, y, (width - 70) / 1.24, (height - 60) / 1.14);
     const padded = (values, share) => {
       const [low, high] = [Math.min(...values), Math.max(...values)];
       const room = (high - low || 1) * share;
@@ -28,12 +29,13 @@ const CHARTS = {
           x,
           y,
           mode: "markers+text",
-          text: team.map(plain),
-          textposition: labelSides(team, x, y, (width - 70) / 1.24, (height - 60) / 1.14),
+          text: team.map((name, i) => (sides[i] ? plain(name) : "")),
+          textposition: sides.map((side) => side ?? "top center"),
+          hovertext: team.map(plain),
           textfont: { size: 10.5, color: colour("text") },
           cliponaxis: false,
           marker: { size: 8, color: colour("accent") },
-          hovertemplate: "%{text}<br>%{x:.2f} for, %{y:.2f} against<extra></extra>",
+          hovertemplate: "%{hovertext}<br>%{x:.2f} for, %{y:.2f} against<extra></extra>",
         },
       ],
       x: { title: "xG for, a match", range: padded(x, 0.12), showgrid: false },

@@ -59,7 +59,8 @@ function drawChart(holder, { traces, x, y, height = 340, ...layout }) {
   Plotly.react(holder, traces, { ...themed, ...layout }, { displayModeBar: false });
 }
 
-// A side of each point for its label that is clear of the other points and earlier labels.
+// A side of each point for its label that is clear of the other points and earlier labels,
+// or null if there is none.
 function labelSides(names, xs, ys, width, height) {
   const scale = (values, size) => {
     const [low, high] = [Math.min(...values), Math.max(...values)];
@@ -81,6 +82,7 @@ function labelSides(names, xs, ys, width, height) {
       return { ...box, cost: taken.reduce((sum, other) => sum + overlap(box, other), outside) };
     });
     const best = places.reduce((a, b) => (b.cost < a.cost ? b : a));
+    if (best.cost > 40) return null;
     taken.push(best);
     return best.side;
   });

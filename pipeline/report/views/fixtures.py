@@ -86,7 +86,10 @@ def pages(db: Database) -> Iterator[Page]:
         }
         title = f"{fixture['home_team']} v {fixture['away_team']}"
         yield Page(fixture["link"], title, "fixture.html", context)
-    context = {"competitions": grouped(fixtures, "competition"), "days": DAYS_AHEAD}
+    countries = {
+        name: grouped(own, "competition") for name, own in grouped(fixtures, "country").items()
+    }
+    context = {"countries": countries, "days": DAYS_AHEAD}
     yield Page(link("fixtures"), "Fixtures", "fixtures.html", context)
 
 

@@ -14,10 +14,9 @@ STRENGTHS = f"""
             exp(attack - avg(attack) over division) as rated_attack,
             exp(avg(defence) over division - defence) as rated_defence
         from (
-            from (select distinct competition, season, cutoff as as_of from ({SIDES}))
-            join (select competition, season, team from division_members) using (competition, season)
+            select distinct competition, country, cutoff as as_of, d.team
+            from ({SIDES}) join division_members as d using (country, competition, season)
         )
-        join competitions using (competition)
         asof join (
             select country, team, as_of, attack, defence from team_ratings where model = $model
         ) using (country, team, as_of)

@@ -1,0 +1,118 @@
+import shutil
+from itertools import count
+
+import duckdb
+import pytest
+from playwright.sync_api import sync_playwright
+
+from pipeline.report.site import write_report
+from pipeline.storage.warehouse import Database, Warehouse
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+class Reader:
+    """A browser tab on a report, which notes every complaint and request."""
+
+    def __init__(self, page, report):
+        self.page, self.complaints, self.requests = page, [], []
+        page.set_default_timeout(20_000)
+        page.on("console", lambda message: self.complaints.append(message.text))
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.goto(report.as_uri())
+        page.wait_for_selector("main h1")
+
+    def go(self, address):
+        self.page.evaluate("address => location.hash = address", address)
+        self.page.wait_for_selector(f'main[data-address="{address}"]')
+        return self.text()
+
+    def follow(self, selector):
+        link = self.page.locator(selector).first
+        address = link.get_attribute("href")
+        link.click()
+        self.page.wait_for_selector(f'main[data-address="{address}"]')
+        return self.text()
+
+    def text(self):
+        return self.page.inner_text("main")
+
+    def table(self, label):
+        """A table's cells, by heading."""
+        rows = self.page.get_by_label(label, exact=True).locator("tr")
+        cells = rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent))")
+        return {heading: list(column) for heading, *column in zip(*cells, strict=True)}
+
+    def traces(self, kind):
+        chart = self.page.locator(f'[data-kind="{kind}"]').first
+        return chart.evaluate("chart => chart.data")
+
+    def open_everything(self):
+        self.page.evaluate(
+            """() => {
+                document.querySelectorAll("details").forEach(part => part.open = true);
+                document.querySelectorAll(".pills button").forEach(tab => tab.click());
+            }"""
+        )
+        self.page.wait_for_selector(".widget:not(.drawn)", state="detached")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def read(browser):
+    """Open a report. The test fails if the console shows anything or anything is fetched."""
+    opened = []
+
+    def open_report(report, width=1400, at=None, **options):
+        page = browser.new_page(viewport={"width": width, "height": 900}, **options)
+        if at:
+            page.clock.set_fixed_time(at)
+        opened.append((Reader(page, report), report))
+        return opened[-1][0]
+
+    yield open_report
+    for reader, report in opened:
+        reader.page.close()
+        assert reader.complaints == []
+        assert reader.requests == [report.as_uri()]
+
+
+@pytest.fixture(scope="session")
+def demo(demo_home):
+    return Warehouse.open(demo_home)
+
+
+@pytest.fixture(scope="session")
+def demo_report(demo, tmp_path_factory):
+    return write_report(demo, tmp_path_factory.mktemp("report"))
+
+
+@pytest.fixture
+def altered_report(demo_home, tmp_path):
+    """The report of a copy of the demo's warehouse, after some SQL has changed it."""
+    copies = count()
+
+    def write(*statements):
+        folder = tmp_path / str(next(copies))
+        folder.mkdir()
+        with duckdb.connect(shutil.copyfile(demo_home.warehouse, folder / "copy.duckdb")) as copy:
+            for statement in statements:
+                copy.execute(statement)
+            return write_report(Database(copy), folder)
+
+    return write

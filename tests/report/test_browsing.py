@@ -1,0 +1,189 @@
+import os
+from datetime import timedelta
+
+import pytest
+
+from pipeline.assets.graph import STEPS
+from pipeline.assets.step import Build
+from pipeline.clock import UK, now
+from pipeline.importing import import_paths
+from pipeline.report.site import write_report
+from pipeline.settings import Settings
+from pipeline.storage.archive import Archive
+from pipeline.storage.build import BuildDatabase
+from pipeline.storage.home import Home
+
+# The links that a reader follows to see every view, and the charts on each.
+TOUR = [
+    ("header a[href='#/fixtures']", 0),
+    ("a.line:visible", 0),
+    ("header a[href='#/leagues']", 2),
+    ("td a:visible", 2),
+    ("header a[href='#/matches']", 0),
+    ("a.line:visible", 1),
+    ("header a[href='#/record']", 3),
+    (".pills a[href*='paper']", 0),
+    ("header a[href='#/models']", 2),
+    ("header a[href='#/data']", 0),
+    ("header nav a[href='#/week']", 0),
+]
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
+def test_every_view_draws_fits_and_says_it_is_simulated(read, demo_report, width, scheme):
+    reader = read(demo_report, width, color_scheme=scheme)
+    page = reader.page
+    assert page.evaluate("typeof Plotly") == "undefined"
+    for link, charts in TOUR:
+        assert "not in this report" not in reader.follow(link)
+        assert page.locator(".js-plotly-plot").count() == charts
+        reader.open_everything()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.get_by_text("Simulated data.").is_visible()
+        assert not {"None", "NaN", "nan", "undefined", "null"} & set(reader.text().split())
+
+
+def test_a_table_of_any_season_sorts(read, demo, demo_report):
+    reader = read(demo_report)
+    [season] = demo.column("select min(season) from league_tables where competition = 'E0'")
+    reader.go("#/leagues")
+    reader.page.get_by_label("Season", exact=True).select_option(
+        season_link := f"#/leagues/E0/{season}"
+    )
+    reader.page.wait_for_selector(f'main[data-address="{season_link}"]')
+    by_xgd = demo.column(
+        "select xgd from league_tables where competition = 'E0' and season = $season "
+        "and venue = 'overall' order by xgd desc",
+        season=season,
+    )
+    for expected in (by_xgd, by_xgd[::-1]):
+        reader.page.get_by_role("button", name="xGD").click()
+        shown = reader.table("League table, overall")["xGD"]
+        assert [float(x.replace("\N{MINUS SIGN}", "-")) for x in shown] == [
+            round(xgd, 1) for xgd in expected
+        ]
+    reader.page.get_by_role("button", name="Club").first.click()
+    clubs = reader.table("League table, overall")["Club"]
+    assert clubs == sorted(clubs, key=str.lower)
+    assert "not in this report" in reader.go("#/fixtures/long-gone")
+
+
+def test_hostile_names_stay_text(read, altered_report):
+    player = "<script>console.log(1)</script><!--"
+    suffix = '</script><b id="x">"&amp; #/%{x}'
+    columns = {
+        "matches": ("home_team", "away_team"),
+        "upcoming_bets": ("home_team", "away_team"),
+        "club_matches": ("team", "opponent"),
+        **dict.fromkeys(("league_tables", "team_strengths", "division_strengths"), ("team",)),
+    }
+    report = altered_report(
+        f"update attempts set player = '{player}'",
+        f"update player_xg set player = '{player}'",
+        *(
+            f"update {table} set {column} = {column} || '{suffix}'"
+            for table, names in columns.items()
+            for column in names
+        ),
+    )
+    reader = read(report)
+    for link, _ in TOUR[:6]:
+        assert suffix in reader.follow(link)
+        assert reader.page.locator("#x").count() == 0
+        for chart in reader.page.locator("[data-kind=surplus], [data-kind=timeline]").all():
+            assert suffix in chart.text_content()
+    assert player in reader.table("Attempts")["Player"]
+    reader.go("#/leagues")
+    assert set(reader.table("Top players")["Player"]) == {player}
+
+
+def test_held_and_started_selections_are_not_bets(read, demo, altered_report):
+    held, started, free = demo.rows(
+        "from upcoming_bets, settings where starts_at > built_at "
+        "qualify row_number() over (partition by match_id order by strategy, market) = 1 "
+        "order by match_id limit 3"
+    )
+    kept = ", ".join(
+        f"('{b['match_id']}', '{b['strategy']}', '{b['market']}')" for b in (held, started, free)
+    )
+    change = "update upcoming_bets set {} where match_id = '{match_id}'".format
+    report = altered_report(
+        f"delete from upcoming_bets where (match_id, strategy, market) not in ({kept})",
+        f"update upcoming_bets set strategy = '{free['strategies'][0]}'",
+        "delete from journal_bets",
+        change("missing_result = 'a result is missing'", **held),
+        change("starts_at = '2000-01-01', kickoff = '2000-01-01'", **started),
+    )
+    reader = read(report)
+    [bet] = reader.page.locator(".bet").all()
+    assert f"{free['home_team']} v {free['away_team']}" in bet.inner_text()
+    figures = [f"{free[name]:.2f}" for name in ("odds", "fair_odds", "limit_odds", "stake")]
+    assert bet.locator("dd b").all_inner_texts() == figures
+    waiting = reader.page.inner_text(".held")
+    assert held["home_team"] in waiting and "a result is missing" in waiting
+    assert f"{held['odds']:.2f}" not in waiting
+    assert f"{started['home_team']} v {started['away_team']}" not in reader.text()
+    assert "held back" in reader.follow(".held a")
+    assert reader.page.locator(".bet").count() == 0
+
+    later = read(report, at=free["starts_at"].replace(tzinfo=UK) + timedelta(minutes=1))
+    assert "No longer a bet" in later.page.inner_text(".bet")
+    assert not later.page.locator(".bet dl").is_visible()
+
+
+def test_a_selection_in_the_journal_has_its_stake_and_a_warning(read, altered_report):
+    reader = read(altered_report("update journal_bets set stake = 0.07, is_new = false"))
+    bets = reader.page.locator(".bet").all_text_contents()
+    assert bets
+    assert all("0.07" in bet and "do not bet again" in bet for bet in bets)
+
+
+def test_no_value_and_stale_sources_are_said_plainly(read, altered_report):
+    report = altered_report(
+        "delete from upcoming_bets",
+        "update source_freshness set is_stale = true, error = 'timed out' where source = 'results'",
+    )
+    text = read(report).text()
+    assert "No value this week" in text
+    assert "Some data is stale" in text and "timed out" in text
+
+
+def test_a_few_results_alone_make_a_report(read, tmp_path):
+    results = tmp_path / "E0.csv"
+    results.write_text(
+        "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\n"
+        "E0,10/08/2024,Northby,Southam,2,0\n"
+        "E0,17/08/2024,Southam,Eastwick,1,1\n"
+        "E0,24/08/2024,Eastwick,Northby,0,3\n"
+    )
+    home = Home(tmp_path / "home")
+    import_paths([results], Archive(home.raw), now())
+    with BuildDatabase.open(home) as db:
+        build = Build(db, home, Settings(), None, now())
+        for step in STEPS:
+            step.run(build)
+    reader = read(home.report / "index.html")
+    assert "Simulated" not in reader.page.inner_text("header")
+    for section, message in {
+        "fixtures": "No priced fixtures",
+        "matches": "No commentary yet",
+        "record": "No bets yet",
+        "models": "No played match has a closing price",
+        "week": "No fixtures yet",
+        "leagues": "this season has none",
+    }.items():
+        assert message in reader.go(f"#/{section}")
+    assert reader.table("League table, overall")["Pts"] == ["6", "1", "1"]
+    assert "Season by season" in reader.follow("td a")
+
+
+def test_a_failed_report_leaves_the_old_one(demo, tmp_path, monkeypatch):
+    (tmp_path / "index.html").write_text("old")
+
+    def full_disk(_):
+        raise OSError("no space left")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="no space"):
+        write_report(demo, tmp_path)
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"index.html": "old"}
