@@ -6,9 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 from pipeline import progress
+from pipeline.errors import FileError
 from pipeline.sources import gather, readers
 from pipeline.sources.records import Document, Records
 from pipeline.storage.archive import Archive, digest
+from pipeline.storage.home import Home
 
 # What this process has read and archived, by content hash, so that its build need not read again.
 JUST_READ: dict[str, Records] = {}
@@ -23,11 +25,9 @@ class Imported:
 
 
 def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) -> Imported:
-    files = [
-        file
-        for path in gather.files_under(paths)
-        for file in gather.open_files(path, named=path in paths)
-    ]
+    found = gather.files_under(paths)
+    _refuse_simulated(found, archive)
+    files = [file for path in found for file in gather.open_files(path, named=path in paths)]
     result = Imported(
         notes=[
             f"{file.path}: passed over, not a file that xgbet reads"
@@ -58,3 +58,9 @@ def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) ->
         JUST_READ[content_hash] = records
     result.new = len(checked)
     return result
+
+
+def _refuse_simulated(files: list[Path], archive: Archive) -> None:
+    for folder in {parent for file in files for parent in file.resolve().parents}:
+        if Home(folder).is_simulated and folder != archive.root.parent:
+            raise FileError(str(folder), "it holds simulated data, which cannot join real data")

@@ -1,15 +1,41 @@
 import os
-import subprocess
-import sys
+import socket
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
+from pipeline.cli import jobs
 from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
+from tests.support import User, finished, in_a_process, run_without_dagster
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test can reach the developer's own home, or any host but this one."""
+    monkeypatch.setenv("XGBET_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("XGBET_OFFLINE", raising=False)
+    resolve = socket.getaddrinfo
+
+    def loopback_only(host, *rest, **named):
+        assert host in ("127.0.0.1", "localhost"), f"a test tried to reach {host}"
+        return resolve(host, *rest, **named)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@pytest.fixture
+def dagster_user(tmp_path):
+    return User(Home(tmp_path / "home"))
+
+
+@pytest.fixture
+def user(dagster_user, monkeypatch):
+    monkeypatch.setattr(jobs, "_run", run_without_dagster)
+    return dagster_user
 
 
 @pytest.fixture(scope="session")
@@ -20,19 +46,19 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def real_home(real_data, tmp_path_factory):
-    """A home with all the real results and commentary, built once however many workers ask."""
+def shared_folder(tmp_path_factory):
+    """One folder for all workers, so that a slow home is built once."""
     base = tmp_path_factory.getbasetemp()
-    home = Home((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "real")
-    with FileLock(f"{home.root}.lock"):
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def real_home(real_data, shared_folder):
+    home = Home(shared_folder / "real")
+    folders = [real_data / name for name in ("football-data", "espn-archive", "bbc/matches")]
+    with FileLock(shared_folder / "real.lock"):
         if not home.warehouse.exists():
-            folders = [
-                real_data / name for name in ("football-data", "espn-archive", "bbc/matches")
-            ]
-            environment = os.environ | {"XGBET_HOME": str(home.root)}
-            subprocess.run(
-                [sys.executable, "-m", "pipeline", "import", *folders], env=environment, check=True
-            )
+            finished(in_a_process(home, "import", *folders))
     return home
 
 
@@ -42,11 +68,9 @@ def real_warehouse(real_home):
 
 
 @pytest.fixture(scope="session")
-def demo_home(tmp_path_factory):
-    base = tmp_path_factory.getbasetemp()
-    home = Home((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "user" / "demo")
-    with FileLock(f"{home.root.parent}.lock"):
+def demo_home(shared_folder):
+    home = Home(shared_folder / "user" / "demo")
+    with FileLock(shared_folder / "demo.lock"):
         if not home.warehouse.exists():
-            environment = os.environ | {"XGBET_HOME": str(home.root.parent)}
-            subprocess.run([sys.executable, "-m", "pipeline", "demo"], env=environment, check=True)
+            finished(in_a_process(Home(home.root.parent), "demo"))
     return home

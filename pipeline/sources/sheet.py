@@ -19,6 +19,7 @@ LINES_ABOVE_HEADER = 30
 MAX_COLUMNS = 1000
 # How spreadsheets and scripts write an empty cell.
 BLANKS = ["", "-", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "None"]
+NUMBER = re.compile(r"[+-]?(?:[0-9]{1,12}\.?[0-9]*|\.[0-9]+)")
 CUT_OFF = "is cut off, so it was left out"
 # Not a name that a header can give, so it cannot clash with one.
 LINE = "_line"
@@ -85,8 +86,9 @@ class Sheet:
         return column_key(name) in self.rows.columns
 
     def text(self, name: str, *, required: bool = False) -> pl.Series:
-        blank = pl.Series(name, [], pl.String).extend_constant(None, len(self.rows))
-        values = self.rows.get_column(column_key(name), default=blank)
+        values = self.rows.get_column(column_key(name), default=None)
+        if values is None:
+            values = pl.Series(name, [None] * len(self.rows), pl.String)
         if required:
             self.refuse(values.is_null(), name, "is empty")
         return values
@@ -95,22 +97,30 @@ class Sheet:
         return self.text(name, required=True).str.replace_all(r"\s+", " ").str.normalize("NFC")
 
     def lenient_numbers(self, name: str) -> pl.Series:
-        """Null where a cell is no number. A comma is a decimal point: nothing here nears 1,000."""
-        text = self.text(name).str.replace_many([",", "\N{MINUS SIGN}"], [".", "-"])
-        numbers = text.cast(pl.Float64, strict=False)
-        return numbers.set(~numbers.is_finite().fill_null(True), None)
+        """Null where a cell is no number."""
+        return self._numbers(name)[0]
 
-    def numbers(self, name: str, lowest: float, highest: float) -> pl.Series:
-        numbers = self.lenient_numbers(name)
-        fits = numbers.is_between(lowest, highest).fill_null(False)
-        cause = f"is not a number from {lowest:g} to {highest:g}"
-        self.refuse(self.text(name).is_not_null() & ~fits, name, cause)
+    def numbers(
+        self, name: str, lowest: float, highest: float, *, whole: bool = False
+    ) -> pl.Series:
+        numbers, meanings = self._numbers(name)
+        unfit = [
+            spelling
+            for spelling, number in meanings.items()
+            if number is None or not lowest <= number <= highest or (whole and number % 1)
+        ]
+        if unfit:
+            cause = f"is not a {'whole ' * whole}number from {lowest:g} to {highest:g}"
+            self.refuse(self.text(name).is_in(unfit), name, cause)
         return numbers
 
     def counts(self, name: str, highest: int = 99) -> pl.Series:
-        numbers = self.numbers(name, 0, highest)
-        self.refuse(numbers != numbers.floor(), name, "is not a whole number")
-        return numbers.cast(pl.Int32)
+        return self.numbers(name, 0, highest, whole=True).cast(pl.Int32)
+
+    def _numbers(self, name: str) -> tuple[pl.Series, dict[str, float | None]]:
+        text = self.text(name)
+        meanings = {spelling: _number(spelling) for spelling in text.unique().to_list() if spelling}
+        return text.replace_strict(meanings, default=None, return_dtype=pl.Float64), meanings
 
     def choice(self, name: str, meanings: Mapping[str, str], what: str) -> pl.Series:
         text = self.text(name, required=True).str.to_lowercase()
@@ -131,11 +141,18 @@ class Sheet:
             raise FileError(self.file, f"{subject} {cause}", self.rows[LINE][row])
 
 
+def _number(spelling: str) -> float | None:
+    """A comma is a decimal point, since these numbers do not run to thousands."""
+    plain = spelling.replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    return float(plain) if NUMBER.fullmatch(plain) else None
+
+
 def _header(text: str, file: str, required: Collection[str]) -> tuple[int, str, list[str]]:
     def missing(keys: list[str]) -> list[str]:
         return [name for name in required if column_key(name) not in keys]
 
-    index, separator, keys = min(
+    whole = (heading for heading in headings(text) if not missing(heading[2]))
+    index, separator, keys = next(whole, None) or min(
         headings(text), key=lambda heading: len(missing(heading[2])), default=(0, ",", [])
     )
     if missing(keys):

@@ -1,0 +1,171 @@
+"""Files as people, Windows and spreadsheets save them: the same result, or a message."""
+
+import re
+import zipfile
+
+import pytest
+from polars.testing import assert_frame_equal
+
+from pipeline.errors import FileError
+from pipeline.sources import readers
+from pipeline.sources.records import Document
+from tests.support import commentary_csv, fixture, fixtures, match_lines, result, results, season
+
+CLEAN = results(*season(clubs=("Northby", "Sankt Örn", "Eastwick", "Westmere")))
+
+
+def read(content):
+    content = content if isinstance(content, bytes) else content.encode()
+    return readers.read(Document(readers.recognise(content, "f.csv"), "f.csv", {"f.csv": content}))
+
+
+def dates_as(layout):
+    return re.sub(r"(\d\d)/(\d\d)/(\d{4})", lambda found: layout(*found.groups()), CLEAN)
+
+
+MONTHS = {"08": "Aug", "09": "Sep", "10": "Oct", "11": "Nov"}
+SAVED = {
+    "windows-1252": CLEAN.encode("cp1252"),
+    "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
+    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.rstrip(),
+    "german excel": dates_as(lambda d, m, y: f"{d}-{m}-{y}")
+    .replace(",", ";")
+    .replace(".", ",")
+    .replace("-", "."),
+    "american excel": dates_as(lambda d, m, y: f"{int(m)}/{int(d)}/{y}").replace(
+        "15:00", "3:00 PM"
+    ),
+    "iso dates": dates_as(lambda d, m, y: f"{y}-{m}-{d} 00:00:00"),
+    "short years": dates_as(lambda d, m, y: f"{d}/{m}/{y[2:]}"),
+    "spelt months": dates_as(lambda d, m, y: f"{d}-{MONTHS[m]}-{y[2:]}"),
+    "a title and empty rows": "My season\n\n" + CLEAN.replace("\nE0,31", "\n,,,,\n\nE0,31"),
+    "a separator hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "letter case and spaces": CLEAN.replace("HomeTeam", "home team")
+    .replace("E0", "e0")
+    .replace(",", ", "),
+    "trailing separators": CLEAN.replace("\n", ",,,\n"),
+    "everything quoted": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
+    "goals as decimals": CLEAN.replace(",1,0,", ",1.0,0.0,"),
+    "joined files": CLEAN.replace("\nE0,31", f"\n{CLEAN.split()[0]}\nE0,31"),
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_saved_season_reads_like_a_clean_one(content):
+    saved, clean = read(content), read(CLEAN)
+    assert len(clean.reports) == 12
+    assert_frame_equal(saved.reports, clean.reports)
+    assert sorted(saved.odds.rows()) == sorted(clean.odds.rows())
+
+
+BROKEN = {
+    "line 3: Date '31/02/2024' is not a date": CLEAN.replace("24/08/2024", "31/02/2024"),
+    "line 3: Date '08/24/2024' has the month first": CLEAN.replace("24/08/2024", "08/24/2024"),
+    "line 2: Date '2/3/2024' could have the day or the month first": fixtures(
+        fixture("2024-03-02", "A", "B")
+    ).replace("02/03", "2/3"),
+    "line 2: Date '02/06/2026' could have the day or the month first": fixtures(
+        *(fixture(f"2026-0{month}-02", "A", "B") for month in (6, 7, 8))
+    ),
+    "line 2: FTHG 'two' is not a whole number": results(result("2024-08-17", "A", "B", ("two", 0))),
+    "line 2: FTAG '-1' is not a whole number": results(result("2024-08-17", "A", "B", (1, -1))),
+    "line 2: FTAG is missing": results(result("2024-08-17", "A", "B", (1, ""))),
+    "line 2: HomeTeam is empty": results(result("2024-08-17", "", "B")),
+    "line 2: more cells than the header": results(result("2024-08-17", "A, the", "B")),
+    "line 2: a quote is opened and never closed": CLEAN.replace("Northby", '"Northby', 1),
+    "line 2: price '02.Jan' is not decimal odds": CLEAN.replace("2.1,", "02.Jan,"),
+    "line 1: the header has no AwayTeam column": CLEAN.replace("AwayTeam", "Visitor"),
+    "line 1: two columns are named fthg": CLEAN.replace("FTAG", "FTHG"),
+    "line 3: longer than the limit": CLEAN.replace("24/08/2024", "x" * 200_000),
+    "line 2: competition 'Sunday League' is not a competition": commentary_csv(
+        match_lines(), competition="Sunday League"
+    ),
+    "line 2: date '03/02/2025' could have the day or the month first": commentary_csv(
+        match_lines(), day="03/02/2025"
+    ),
+    "line 2: the JSON is cut off": '{\n"eventGroups": [',
+    "not laid out like a BBC listing: it has no 'tournament'": '{"eventGroups": [{"events": [{}]}]}',
+}
+
+
+@pytest.mark.parametrize(("message", "content"), BROKEN.items(), ids=range(len(BROKEN)))
+def test_a_broken_file_names_its_line_and_cause(message, content):
+    with pytest.raises(FileError, match=re.escape(message)):
+        read(content)
+
+
+def test_columns_of_odds():
+    header = "Div,Date,HomeTeam,AwayTeam,BFH,BFD,BFA,BFDH,BFDD,BFDA,PSCH,PSCD,PSCA,BbAv>2.5,BbAv<2.5,AHh,B365AHH,B365AHA,NEWH,NEWD,NEWA,WHH,WHD,WHA,LBH,LBD,LBA"
+    row = "E0,17/08/2024,A,B,2,3.1,4,2.1,3.2,4.1,2.2,3.3,4.2,1.9,1.95,-0.75,1.8,2.05,2.3,3,3.5,21,3.2,3.6,0,`,"
+    odds = (
+        read(f"{header}\n{row}\n")
+        .odds.select("bookmaker", "is_closing", "selection", "line", "odds")
+        .rows()
+    )
+    assert {
+        ("Betfair Sportsbook", False, "draw", None, 3.1),
+        ("Betfred", False, "draw", None, 3.2),
+        ("Pinnacle", True, "away", None, 4.2),
+        ("Average", False, "under", 2.5, 1.95),
+        ("Bet365", False, "home", -0.75, 1.8),
+        ("Bet365", False, "away", 0.75, 2.05),
+        ("New", False, "home", None, 2.3),
+    } <= set(odds)
+    # William Hill's book is under 100%, and Ladbrokes has no price.
+    assert len(odds) == 16
+
+
+def test_one_bad_file_leaves_the_home_as_it_was(user):
+    good, bad = (
+        user.write("good.csv", CLEAN),
+        user.write("bad.csv", CLEAN.replace("24/08", "24/13")),
+    )
+    assert user.is_refused("import", good, bad).startswith(f"{bad}, line 3: ")
+    assert not user.home.root.exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "the file is empty"),
+        (b"a,b\n1,2\n", "not a file that xgbet reads"),
+        (b"<html>Access denied</html>", "not a file that xgbet reads"),
+        (b"PK\x03\x04broken", "cannot be unpacked"),
+    ],
+)
+def test_a_file_of_no_known_kind_is_refused(user, content, cause):
+    assert cause in user.is_refused("import", user.write("file.csv", content))
+
+
+def test_a_folder_or_zip_may_hold_other_files(user):
+    folder = user.write("folder/E0.csv", CLEAN).parent
+    user.write("folder/notes.txt", "Remember the milk")
+    user.write("folder/old.txt", bytes(range(256)))
+    assert "notes.txt: passed over" in user.types("import", folder, "--no-build").stderr
+    with zipfile.ZipFile(folder.with_suffix(".zip"), "w") as packed:
+        packed.writestr("deep/E0.csv", CLEAN)
+    assert (
+        "0 new files, and had 1 already"
+        in user.types("import", folder.with_suffix(".zip"), "--no-build").stderr
+    )
+
+
+def test_files_past_the_limits_are_refused_unread(user):
+    huge = user.write("huge.csv", "")
+    with huge.open("wb") as sparse:
+        sparse.truncate(2**33)
+    assert "larger than the limit of 200 MB" in user.is_refused("import", huge)
+    with (
+        zipfile.ZipFile(huge, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed,
+        packed.open("E0.csv", "w") as member,
+    ):
+        for _ in range(201):
+            member.write(bytes(2**20))
+    assert "larger than the limit of 200 MB" in user.is_refused("import", huge)
+    workbook = user.write("book.xlsx", "")
+    with zipfile.ZipFile(workbook, "w") as packed:
+        packed.writestr("[Content_Types].xml", "")
+    assert "Save the sheet as CSV" in user.is_refused("import", workbook)

@@ -1,0 +1,71 @@
+import zipfile
+
+from tests.support import fixture, fixtures, result, results, season
+
+SCORES = "select home_team, away_team, match_date::varchar, home_goals, away_goals from matches order by match_date"
+
+
+def files_in(home):
+    return {path: path.read_bytes() for path in home.raw.rglob("*.zip")}
+
+
+def test_importing_twice_changes_nothing(user):
+    user.imports(results(*season()))
+    before = files_in(user.home), user.sees("ledger")
+    assert "0 new files, and had 1 already" in user.imports(results(*season())).stderr
+    assert (files_in(user.home), user.sees("ledger")) == before
+    assert before[1]
+
+
+def test_the_archive_keeps_the_very_bytes(user):
+    content = results(result("2024-08-17", "Sankt Örn", "Southam")).encode("cp1252")
+    user.archives(content)
+    [path] = files_in(user.home)
+    with zipfile.ZipFile(path) as packed:
+        assert [packed.read(name) for name in packed.namelist()] == [content]
+
+
+def test_a_later_copy_corrects_and_a_short_one_removes_nothing(user):
+    first = [
+        result("2024-08-17", "Northby", "Southam"),
+        result("2024-08-24", "Eastwik", "Northby"),
+        result("2024-08-31", "Southam", "Eastwick", (0, 10)),
+    ]
+    user.archives(results(*first))
+    user.archives(
+        results(
+            result("2024-08-18", "Northby", "Southam", (2, 2), odds=(2.5, 3, 3)),
+            result("2024-08-24", "Eastwick", "Northby"),
+        )
+    )
+    cut_in_the_score = results(first[2]).split("0,10")[0] + "0,1"
+    user.archives(
+        results(), cut_in_the_score, fixtures(fixture("2024-08-31", "Southam", "Eastwick"))
+    )
+    user.imports(results(*first))
+    assert user.rows(SCORES) == [
+        ("Northby", "Southam", "2024-08-18", 2, 2),
+        ("Eastwick", "Northby", "2024-08-24", 1, 0),
+        ("Southam", "Eastwick", "2024-08-31", 0, 10),
+    ]
+    assert user.rows("select odds from odds where selection = 'home' order by match_id") == [
+        (2.1,),
+        (2.5,),
+        (2.1,),
+    ]
+
+
+def test_a_damaged_file_is_named_and_a_deleted_one_is_forgotten(user):
+    user.imports(results(*season()))
+    kept = files_in(user.home)
+    user.archives(results(result("2025-08-16", "Northby", "Southam")))
+    [newest] = files_in(user.home).keys() - kept.keys()
+    content = newest.read_bytes()
+    newest.write_bytes(content[:50])
+    assert user.is_refused("run", "--offline").startswith(f"{newest}: damaged")
+    newest.write_bytes(content)
+    user.runs()
+    assert len(user.rows(SCORES)) == 13
+    newest.unlink()
+    user.runs()
+    assert len(user.rows(SCORES)) == 12
