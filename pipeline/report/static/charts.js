@@ -1,12 +1,20 @@
 // Each kind of chart, from its data and its width. All figures are worked out beforehand.
 
-const DATES = { type: "date", showgrid: false, hoverformat: "%-d %b %Y" };
+const DAY = 864e5;
 const PERCENT = { tickformat: ".1~%", hoverformat: "+.1%" };
+
+// A short span is marked in days, where the library would choose hours.
+function dates(days) {
+  const [first, last] = [days[0], days.at(-1)].map(Date.parse);
+  const daily = { dtick: DAY, tickformat: "%-d %b", range: [first - DAY / 2, last + DAY / 2] };
+  const ticks = last - first < 7 * DAY ? daily : {};
+  return { type: "date", showgrid: false, hoverformat: "%-d %b %Y", ...ticks };
+}
 
 // A line breaks where a club spent a season or more outside the data.
 function withGaps(days, values) {
   const points = days.flatMap((day, i) => {
-    const isAfterGap = i && Date.parse(day) - Date.parse(days[i - 1]) > 300 * 864e5;
+    const isAfterGap = i && Date.parse(day) - Date.parse(days[i - 1]) > 300 * DAY;
     return [...(isAfterGap ? [[day, null]] : []), [day, values[i]]];
   });
   return [points.map((point) => point[0]), points.map((point) => point[1])];
@@ -67,7 +75,7 @@ const CHARTS = {
       line("Attack (higher is better)", ...withGaps(days, attack), "home"),
       line("Defence (lower is better)", ...withGaps(days, defence), "away"),
     ],
-    x: DATES,
+    x: dates(days),
     y: { title: "Times the division's average" },
     shapes: [rule("y", 1)],
     hovermode: "x unified",
@@ -75,7 +83,7 @@ const CHARTS = {
 
   rating: ({ days, rating }) => ({
     traces: [line("Rating", ...withGaps(days, rating), "accent")],
-    x: DATES,
+    x: dates(days),
     y: { title: "Rating" },
     hovermode: "x unified",
   }),
@@ -130,7 +138,7 @@ const CHARTS = {
         { ...edge(-1), name: "Luck alone", fill: "tonexty", fillcolor: colour("band") },
         line("Bank", day, bank, "accent"),
       ],
-      x: DATES,
+      x: dates(day),
       y: { title: "Points", hoverformat: ",.1f" },
       shapes: [rule("y", start)],
       hovermode: "x unified",
@@ -140,7 +148,7 @@ const CHARTS = {
 
   clv: ({ day, clv }) => ({
     traces: [line("CLV so far", day, clv, "accent")],
-    x: DATES,
+    x: dates(day),
     y: { title: "CLV", rangemode: "tozero", ...PERCENT },
     shapes: [rule("y", 0)],
     hovermode: "x unified",

@@ -17,7 +17,9 @@ XG_TABLE = """
     order by published desc
 """
 XG_TERMS = """
-    select *, exp(log_odds) as factor from xg_model
+    select feature, if(value = 'none', 'unassisted', value) as value, attempts,
+        exp(log_odds) as factor
+    from xg_model
     where feature != 'type' and season = (select max(season) from xg_model)
     order by feature, log_odds desc
 """

@@ -1,7 +1,7 @@
 """Each book and strategy's record. Books are never added together."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import polars as pl
 
@@ -93,12 +93,14 @@ def _days(bets: pl.DataFrame, bank: float) -> list[Row]:
     valued = pl.col("valued").cum_sum()
     # The first few bets' CLV swings so far that it would flatten the rest of the line.
     is_steady = valued > pl.col("valued").sum() / 100
-    return days.select(
+    opening = {"day": days["day"][0] - timedelta(days=1), "bank": bank, "luck": 0, "clv": None}
+    running = days.select(
         "day",
         bank=bank + pl.col("profit").cum_sum(),
         luck=1.96 * pl.col("variance").cum_sum().sqrt(),
         clv=pl.when(is_steady).then(pl.col("value").cum_sum() / valued),
-    ).to_dicts()
+    )
+    return [opening, *running.to_dicts()]
 
 
 def _latest(bets: pl.DataFrame) -> list[Row]:
