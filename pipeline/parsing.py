@@ -62,9 +62,8 @@ def _reply_lines(text: str, file: str) -> pl.DataFrame:
 
 
 def _numbered(lines: pl.DataFrame) -> pl.DataFrame:
-    return lines.with_columns(
-        report_id=pl.int_range(pl.len()).min().over(pl.col("match").str.to_lowercase())
-    )
+    first_row = pl.col("report_id").min().over("match")
+    return lines.with_row_index("report_id").with_columns(first_row)
 
 
 def _published_xg() -> pl.DataFrame:

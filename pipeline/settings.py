@@ -40,6 +40,7 @@ SHIPPED_STRATEGIES: dict[str, dict[str, Any]] = {
 class Xg(Section):
     table: Literal["recalibrated", "as_printed"] = "recalibrated"
     prior_weight: float = Field(1.0, gt=0)
+    min_xg_per_miss: float = Field(0.04, ge=0, le=0.1)
     shots_window_days: int = Field(240, ge=30, le=3650)
 
 

@@ -47,6 +47,7 @@ def settings(build: Build) -> None:
         "default_model": next(iter(given.strategies.values())).model,
         "xg_table": given.xg.table,
         "prior_weight": given.xg.prior_weight,
+        "min_xg_per_miss": given.xg.min_xg_per_miss,
         "shots_window_days": given.xg.shots_window_days,
         "strength_window": given.strengths.window,
         "earlier_seasons": given.strengths.earlier_seasons,

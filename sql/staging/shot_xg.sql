@@ -52,14 +52,15 @@ sums as (
     group by today.competition, today.match_date
 ),
 
--- A miss is never worth less than nothing.
+-- Every goal is on target, so a free fit gives misses no worth, though they foretell goals. A floor
+-- under them brought the rolling model closer to the market on the tuning seasons.
 fits as (
     select
         competition,
         match_date,
-        greatest(0, (hit_hit * wide_goals - hit_wide * hit_goals) / (hit_hit * wide_wide - hit_wide ** 2)) as per_wide,
+        greatest(settings.min_xg_per_miss, (hit_hit * wide_goals - hit_wide * hit_goals) / (hit_hit * wide_wide - hit_wide ** 2)) as per_wide,
         greatest(0, (hit_goals - per_wide * hit_wide) / hit_hit) as per_hit
-    from sums
+    from sums, settings
 )
 
 select

@@ -160,6 +160,16 @@ def test_what_came_before():
     assert [one["preceded_by"] for one in attempts] == ["corner", "save", "free_kick", None]
 
 
+def test_parse_keeps_a_files_matches_apart(user: User):
+    lines = [(9, goal("Northby", "Northby 1, Southam 0"))]
+    content = commentary_csv(lines) + commentary_csv(lines, day="2025-01-18")
+    attempts = user.sees("parse", user.write("two.csv", content))
+    assert [one["match"] for one in attempts] == [
+        "2024-08-17 Northby Southam",
+        "2025-01-18 Northby Southam",
+    ]
+
+
 def test_parse_reads_pasted_text(user: User):
     pasted = f"Live text\n23'\n{miss('Northby')}\n45'+2 {goal('Southam', 'Northby 0, Southam 1')}\n"
     attempts = user.sees("parse", user.write("pasted.txt", pasted))
@@ -170,17 +180,16 @@ def test_parse_reads_pasted_text(user: User):
 
 
 @pytest.mark.parametrize(
-    ("file", "at_least"),
+    "file",
     [
-        ("bbc/premier-league-2014-15-shots.csv", 9830),
-        ("espn-archive/commentary_data/commentary_2025_ARG.1.csv", 5000),
-        ("espn-archive/commentary_data/commentary_2025_USA.1.csv", 5000),
-        ("espn/2026-08-12_summary_leagues-cup_own-goal.json", 15),
+        "bbc/premier-league-2014-15-shots.csv",
+        "espn-archive/commentary_data/commentary_2025_USA.1.csv",
     ],
 )
-def test_real_attempts_get_a_type(user: User, real_data, file, at_least):
+def test_real_attempts_get_a_type(user: User, real_data, file):
     attempts = user.sees("parse", real_data / file)
-    assert len(attempts) >= at_least
+    text = (real_data / file).read_text()
+    assert sum(one["outcome"] == "blocked" for one in attempts) == text.count("Attempt blocked.")
     assert sum(bool(one["attempt_type"] and one["team"]) for one in attempts) >= 0.999 * len(
         attempts
     )

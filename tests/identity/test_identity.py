@@ -106,7 +106,7 @@ def test_a_postponed_match_listed_under_both_dates_is_one_and_a_cancelled_one_do
         ("2024-09-14", "played"),
         ("2024-09-28", "played"),
     ]
-    assert [(row["team"], row["points"]) for row in user.sees("table")][0] == ("Northby", 6)
+    assert {row["team"]: row["points"] for row in user.sees("table")}["Northby"] == 6
     assert len(user.problems("listed twice")) == 1
 
 

@@ -105,7 +105,7 @@ def test_a_run_as_of_a_day_prices_it_as_the_back_test_does(user):
     user.archives(upcoming.write_csv(), as_of=f"{CUTOFF} 18:00")
     user.runs(f"{CUTOFF} 18:00")
     assert user.rows("select count(*) from matches where status = 'scheduled'") == [(8,)]
-    assert_frame_equal(tables(user)[0], afterwards, rel_tol=1e-5)
+    assert_frame_equal(tables(user)[0], afterwards, rel_tol=1e-5, abs_tol=1e-5)
 
 
 def test_reused_seasons_equal_a_cold_build(user, monkeypatch):

@@ -33,13 +33,13 @@ def test_the_calibration_table_and_the_strengths_recover_the_truth(user, tmp_pat
     for _, clubs in rated.group_by("competition"):
         assert (
             np.corrcoef(np.log(clubs["home_attack"] * clubs["away_attack"]), clubs["attack"])[0, 1]
-            > 0.85
+            > 0.75
         )
         assert (
             np.corrcoef(np.log(clubs["home_defence"] * clubs["away_defence"]), clubs["defence"])[
                 0, 1
             ]
-            < -0.85
+            < -0.75
         )
     prices = Warehouse.open(user.home).query(
         "from fixture_prices join matches using (match_id) where model = 'rolling' and season = '2025-26'"

@@ -143,7 +143,7 @@ def test_a_file_of_no_known_kind_is_refused(user, content, cause):
 def test_a_folder_or_zip_may_hold_other_files(user):
     folder = user.write("folder/E0.csv", CLEAN).parent
     user.write("folder/notes.txt", "Remember the milk")
-    user.write("folder/old.txt", bytes(range(256)))
+    user.write("folder/badge.png", bytes(range(256)))
     assert "notes.txt: passed over" in user.types("import", folder, "--no-build").stderr
     with zipfile.ZipFile(folder.with_suffix(".zip"), "w") as packed:
         packed.writestr("deep/E0.csv", CLEAN)

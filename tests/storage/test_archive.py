@@ -10,9 +10,10 @@ def files_in(home):
 
 
 def test_importing_twice_changes_nothing(user):
-    user.imports(results(*season()))
+    content = results(*season(), result("2025-01-18", "Northby", "Newby", odds=(9, 4, 1.4)))
+    user.imports(content)
     before = files_in(user.home), user.sees("ledger")
-    assert "0 new files, and had 1 already" in user.imports(results(*season())).stderr
+    assert "0 new files, and had 1 already" in user.imports(content).stderr
     assert (files_in(user.home), user.sees("ledger")) == before
     assert before[1]
 
