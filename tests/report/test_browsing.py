@@ -73,7 +73,7 @@ def test_hostile_names_stay_text(read, altered_report):
     suffix = '</script><b id="x">"&amp; #/%{x}'
     columns = {
         "matches": ("home_team", "away_team"),
-        "upcoming_bets": ("home_team", "away_team"),
+        "selections": ("home_team", "away_team"),
         "club_matches": ("team", "opponent"),
         **dict.fromkeys(("league_tables", "team_strengths", "division_strengths"), ("team",)),
     }
@@ -99,19 +99,19 @@ def test_hostile_names_stay_text(read, altered_report):
 
 def test_held_and_started_selections_are_not_bets(read, demo, altered_report):
     held, started, free = demo.rows(
-        "from upcoming_bets, settings where starts_at > built_at "
+        "from selections, settings where starts_at > built_at "
         "qualify row_number() over (partition by match_id order by strategy, market) = 1 "
         "order by match_id limit 3"
     )
     kept = ", ".join(
         f"('{b['match_id']}', '{b['strategy']}', '{b['market']}')" for b in (held, started, free)
     )
-    change = "update upcoming_bets set {} where match_id = '{match_id}'".format
+    change = "update selections set {} where match_id = '{match_id}'".format
     report = altered_report(
-        f"delete from upcoming_bets where (match_id, strategy, market) not in ({kept})",
-        f"update upcoming_bets set strategy = '{free['strategies'][0]}'",
+        f"delete from selections where (match_id, strategy, market) not in ({kept})",
+        f"update selections set strategy = '{free['strategies'][0]}'",
         "delete from journal_bets",
-        change("missing_result = 'a result is missing'", **held),
+        change("obstacle = 'a result is missing'", **held),
         change("starts_at = '2000-01-01', kickoff = '2000-01-01'", **started),
     )
     reader = read(report)
@@ -140,7 +140,7 @@ def test_a_selection_in_the_journal_has_its_stake_and_a_warning(read, altered_re
 
 def test_no_value_and_stale_sources_are_said_plainly(read, altered_report):
     report = altered_report(
-        "delete from upcoming_bets",
+        "delete from selections",
         "update source_freshness set is_stale = true, error = 'timed out' where source = 'results'",
     )
     text = read(report).text()
