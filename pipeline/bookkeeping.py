@@ -9,6 +9,8 @@ import polars as pl
 from pipeline.betting.entries import Bet, Meeting, Verdict, is_news, meeting_of, note_on, verdict_on
 from pipeline.betting.holds import hold_reason
 from pipeline.betting.settlement import settle
+from pipeline.betting.staking import capped, stakes
+from pipeline.betting.strategy import Strategy
 from pipeline.identity.names import club_key
 from pipeline.reference import COMPETITIONS
 from pipeline.settings import Settings
@@ -29,8 +31,8 @@ ENTRIES = pl.Schema(
     | dict.fromkeys(("void_if_moved_days", "home_goals", "away_goals"), pl.Int32())
     | {"is_new": pl.Boolean()}
 )
-# A stake that a round's cap has shrunk below this share of the bank is not worth recording.
-SMALLEST_SHARE = 1e-5
+# Less room than this under a round's cap, as a share of the bank, is none.
+SMALLEST_SHARE = 1e-4
 
 
 @dataclass
@@ -98,16 +100,10 @@ def settle_entries(
     return entries
 
 
-def record_selections(
-    journal: Journal,
-    selections: list[Row],
-    entries: list[Entry],
-    book: str,
-    settings: Settings,
-    now: datetime,
-) -> list[Entry]:
-    """Write each selection that is free to bet on and has no bet standing."""
-    journal.add_run(book, now)
+def plan_bets(
+    selections: list[Row], entries: list[Entry], book: str, settings: Settings, now: datetime
+) -> list[Row]:
+    """The selections that are free to bet on and have no bet standing, each with its stake."""
     standing = [entry for entry in entries if entry.bet.book == book and entry.stands]
     taken = {(entry.bet.strategy, entry.match_id, entry.bet.market) for entry in standing}
     rounds = defaultdict(list)
@@ -115,40 +111,44 @@ def record_selections(
         key = (selection["strategy"], selection["match_id"], selection["market"])
         if key not in taken and not hold_reason(selection, now):
             rounds[selection["strategy"], selection["cutoff"]].append(selection)
-    recorded = []
+    planned = []
     for (name, _), new in rounds.items():
-        own = [entry for entry in standing if entry.bet.strategy == name]
-        scale = _stake_scale(new, own, settings)
-        details = settings.behind(name)
-        for selection in new:
-            if selection["bank_share"] * scale < SMALLEST_SHARE:
-                continue
-            bet = Bet.model_validate(
-                selection
-                | {
-                    "book": book,
-                    "placed_at": now,
-                    "stake": round(selection["stake"] * scale, 10),
-                    "void_if_moved_days": settings.journal.void_if_moved_days,
-                    "settings": details,
-                }
-            )
-            if number := journal.add_bet(bet):
-                recorded.append(Entry(number, bet, selection["match_id"], is_new=True))
+        past = settle(entry_frame([entry for entry in standing if entry.bet.strategy == name]))
+        planned += _staked(
+            pl.DataFrame(new, infer_schema_length=None),
+            past,
+            settings.strategies[name],
+            settings.bank,
+        ).to_dicts()
+    return planned
+
+
+def record_bets(
+    journal: Journal, planned: list[Row], book: str, settings: Settings, now: datetime
+) -> list[Entry]:
+    journal.add_run(book, now)
+    terms = {
+        "book": book,
+        "placed_at": now,
+        "void_if_moved_days": settings.journal.void_if_moved_days,
+    }
+    recorded = []
+    for plan in (plan for plan in planned if plan["stake"]):
+        bet = Bet.model_validate(plan | terms | {"settings": settings.behind(plan["strategy"])})
+        if number := journal.add_bet(bet):
+            recorded.append(Entry(number, bet, plan["match_id"], is_new=True))
     return recorded
 
 
-def _stake_scale(new: list[Row], standing: list[Entry], settings: Settings) -> float:
-    """What this book's own past does to a round's stakes: its bank, and its room under the cap."""
-    strategy = settings.strategies[new[0]["strategy"]]
-    past = settle(entry_frame(standing))
-    bank = settings.bank + (float(past["profit"].sum()) if strategy.compounding else 0)
-    scale = max(bank, 0) / settings.bank
-    if strategy.round_cap is None or scale == 0:
-        return scale
-    at_risk = float(past.filter(cutoff=new[0]["cutoff"])["liability"].sum())
-    wanted: float = sum(selection["bank_share"] for selection in new)
-    return scale * min(1.0, round((strategy.round_cap - at_risk / bank) / wanted, 9))
+def _staked(new: pl.DataFrame, past: pl.DataFrame, strategy: Strategy, bank: float) -> pl.DataFrame:
+    """Stake one round from this book's own bank, within what its earlier bets leave of the cap."""
+    bank = max(bank + (float(past["profit"].sum()) if strategy.compounding else 0), 0)
+    at_risk = float(past.filter(cutoff=new["cutoff"][0])["liability"].sum())
+    room = (strategy.round_cap or 1) - at_risk / bank if bank else 0
+    shares = capped(
+        new.with_columns(bank_share="wanted_share"), room if room > SMALLEST_SHARE else 0
+    )
+    return stakes(shares, bank)
 
 
 def entry_frame(entries: list[Entry]) -> pl.DataFrame:

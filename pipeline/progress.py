@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
+from math import ceil
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -47,7 +48,7 @@ def _logged(items: Collection[Item], doing: str) -> Iterator[Item]:
         yield item
         if (now := time.monotonic()) - reported > SECONDS_BETWEEN_REPORTS:
             minutes = (now - started) / done * (len(items) - done) / 60
-            message = f"{doing}: {done:,} of {len(items):,}, about {minutes:.0f} minutes left."
+            message = f"{doing}: {done:,} of {len(items):,}, about {ceil(minutes)} min left."
             say(message)
             # Dagster shows this logger's lines in a run's log.
             logging.getLogger("dagster.builtin").info(message)

@@ -40,6 +40,7 @@ COLUMNS = [
     "limit_odds",
     "margin",
     "edge",
+    "wanted_share",
     "bank_share",
     "stake",
     "priced_at",

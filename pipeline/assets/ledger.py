@@ -8,10 +8,15 @@ from pipeline.betting.ledger import ledger_rows
 from pipeline.errors import XgbetError
 from pipeline.storage.journal import Journal, back_up
 
+PLANS = dict.fromkeys(("match_id", "strategy", "market"), pl.String()) | {"stake": pl.Float64()}
 EVERY_BET = "from backtest_bets union all by name from journal_bets"
 
 
 @step(
+    Table(
+        "planned_stakes",
+        "What each new selection is staked, from the journal's own bank and under its round's cap.",
+    ),
     Table("journal_runs", "When each run that could record bets took place."),
     group="bets",
     reads=("upcoming_bets", "matches", "abandonments", "club_names", "settings"),
@@ -26,17 +31,18 @@ def journal_bets(build: Build) -> None:
         )
     # Read afresh, because a match may have kicked off while the build ran.
     now = as_of or clock.now()
+    book = "replay" if as_of else "paper"
     with Journal.open(build.home) as journal:
         entries = bookkeeping.settle_entries(journal, db, now, as_of)
+        planned = bookkeeping.plan_bets(
+            db.rows("from upcoming_bets"), entries, book, build.settings, now
+        )
         if build.records_bets:
-            book = "replay" if as_of else "paper"
-            selections = db.rows("from upcoming_bets")
-            entries += bookkeeping.record_selections(
-                journal, selections, entries, book, build.settings, now
-            )
+            entries += bookkeeping.record_bets(journal, planned, book, build.settings, now)
         runs = journal.runs()
     if build.records_bets:
         back_up(build.home, clock.now(), build.settings.journal.backups)
+    db.write("planned_stakes", pl.DataFrame(planned, schema=PLANS))
     db.write("journal_bets", bookkeeping.entry_frame(entries).filter(pl.col("placed_at") <= now))
     db.write(
         "journal_runs",

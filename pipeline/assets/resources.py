@@ -30,7 +30,7 @@ class RunOptions(dg.ConfigurableResource):  # type: ignore[type-arg]
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         home = Home.find()
-        with alive(home, context.run_id or "unnamed"):
+        with alive(home, context.run.run_id if context.run else "unnamed"):
             if context.instance:
                 clear_dead_runs(context.instance, home)
             yield self

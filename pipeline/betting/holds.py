@@ -8,7 +8,7 @@ STARTED = "the match has started"
 
 
 def hold_reason(selection: Mapping[str, Any], now: datetime) -> str | None:
-    """`selection` is a row of `upcoming_bets`."""
+    """`selection` is a row of `upcoming_bets` or `selections`."""
     if selection["starts_at"] <= now:
         return (
             STARTED
@@ -17,5 +17,5 @@ def hold_reason(selection: Mapping[str, Any], now: datetime) -> str | None:
         )
     if selection["price_expires_at"] < now:
         return f"the price is from {selection['priced_at']:%d %b}, too old to trust"
-    reason: str | None = selection["missing_result"]
+    reason: str | None = selection["obstacle"]
     return reason

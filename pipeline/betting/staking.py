@@ -7,13 +7,16 @@ from pipeline.betting.strategy import Strategy
 
 
 def bank_shares(bets: pl.DataFrame, strategy: Strategy, tiers: pl.DataFrame) -> pl.DataFrame:
-    """Add `bank_share`, the share of the bank at risk. A round is the bets with one `cutoff`."""
+    """Add `bank_share`, the share of the bank at risk, and `wanted_share`, the same before any cap.
+
+    A round is the bets with one `cutoff`.
+    """
     share = _share(strategy, tiers)
     if strategy.full_stake_uncertainty is not None:
         sureness = strategy.full_stake_uncertainty / pl.col("uncertainty")
         share *= sureness.clip(upper_bound=1).fill_null(1)
-    bets = bets.with_columns(bank_share=share).filter(pl.col("bank_share") > 0)
-    return bets if strategy.round_cap is None else _capped(bets, strategy.round_cap)
+    bets = bets.with_columns(wanted_share=share, bank_share=share).filter(pl.col("bank_share") > 0)
+    return bets if strategy.round_cap is None else capped(bets, strategy.round_cap)
 
 
 def stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
@@ -24,7 +27,7 @@ def stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
 def compounded_stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
     """Add `stake`, from the bank as it stood before each round. An empty bank stops the bets."""
     # A round cannot risk more than the bank holds.
-    bets = _capped(bets, 1.0)
+    bets = capped(bets, 1.0)
     returns = (
         settle(stakes(bets, 1.0))
         .group_by("cutoff")
@@ -37,7 +40,7 @@ def compounded_stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
     return staked.filter(pl.col("stake") > 0)
 
 
-def _capped(bets: pl.DataFrame, round_cap: float) -> pl.DataFrame:
+def capped(bets: pl.DataFrame, round_cap: float) -> pl.DataFrame:
     room = round_cap / pl.col("bank_share").sum().over("cutoff")
     return bets.with_columns(pl.col("bank_share") * room.clip(upper_bound=1))
 

@@ -43,13 +43,15 @@ SELECTION_COLUMNS = [
     "stake",
     "commentary_share",
     "priced_at",
+    "bet_id",
+    "was_recorded_earlier",
 ]
 SELECTIONS: Layout = {
     "Kick-off": lambda row: (
         f"{row['kickoff']:%a %H:%M}" if row["kickoff"] else f"{row['match_date']:%a %d}"
     ),
     "Match": "{home_team} v {away_team}",
-    "Bet": describe,
+    "Bet": lambda row: describe(row) + "*" * row["was_recorded_earlier"],
     "At": "{bookmaker}",
     "Odds": "{odds:.2f}",
     "Fair": "{fair_odds:.2f}",
@@ -61,6 +63,7 @@ KEY = (
     "Limit is the lowest odds still worth taking (the highest, for a lay). Text is how much of "
     "the two clubs' recent xG came from commentary."
 )
+EARLIER = " A * marks one that an earlier run gave: if you took it then, do not bet again."
 BETS: Layout = {
     "Bet": lambda row: row["book"] if row["book"] == "backtest" else row["bet_id"],
     "Date": "{match_date:%d %b}",
@@ -120,7 +123,7 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
         else settings["strategies"]
     )
     now = settings["as_of"] or clock.now()
-    upcoming = warehouse.rows("from upcoming_bets where strategy in $names", names=names)
+    upcoming = warehouse.rows("from selections where strategy in $names", names=names)
     holds = [hold_reason(row, now) for row in upcoming]
     free = [
         {name: row[name] for name in SELECTION_COLUMNS}
@@ -142,7 +145,7 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
                 warehouse, name, [row for row in free if row["strategy"] == name], nothing
             )
         if free:
-            paragraph(KEY)
+            paragraph(KEY + (EARLIER if any(row["was_recorded_earlier"] for row in free) else ""))
     held = (
         f"Held back {row['home_team']} v {row['away_team']}: {hold}."
         for row, hold in zip(upcoming, holds, strict=True)

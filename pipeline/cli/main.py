@@ -1,5 +1,6 @@
 """The entry point: every command, and one clear message for each failure."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from typing import Annotated
 import duckdb
 import typer
 
-from pipeline.cli import backtest, betting, football, jobs, own_bets, pricing, summary
+from pipeline.cli import backtest, betting, football, jobs, own_bets, pricing, summary, tuning
 from pipeline.errors import XgbetError
 from pipeline.progress import say
 from pipeline.storage.home import HOME_VARIABLE, Home
@@ -35,6 +36,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "status": summary.status,
     "parse": football.parse,
     "query": football.query,
+    "tune": tuning.tune,
 }
 app.add_typer(own_bets.app, name="bet")
 for name, command in COMMANDS.items():
@@ -53,6 +55,8 @@ def options(
 
 
 def main() -> None:
+    # A build makes millions of small objects and few cycles, so frequent collection only costs time.
+    gc.set_threshold(200_000, 20, 50)
     try:
         app()
     except (XgbetError, OSError, duckdb.IOException) as error:

@@ -77,7 +77,7 @@ def recorded(home: Home) -> None:
     as_of = warehouse.settings()["as_of"]
     [new] = warehouse.column("select count(*) from journal_bets where is_new")
     say(f"Recorded {count(new, 'new bet')} in the {'replay' if as_of else 'paper'} book.")
-    unrecorded = "from upcoming_bets anti join journal_bets using (match_id, strategy, market)"
+    unrecorded = "from selections where bet_id is null"
     reasons = {
         f"{row['home_team']} v {row['away_team']}": hold_reason(row, as_of or clock.now())
         for row in warehouse.rows(unrecorded)

@@ -6,9 +6,9 @@ with
 held as (
     select
         replace(source, 'football-data', 'results') as source,
-        max(known_at) as last_changed_at,
+        max(least(known_at, settings.as_of)) as last_changed_at,
         max(match_date) filter (status is distinct from 'scheduled' or source in ('fixtures', 'odds')) as latest_match_date
-    from reports
+    from reports, settings
     group by 1
 ),
 

@@ -40,7 +40,7 @@ sides as (
                 then format('{} has no result since {}', clubs.team, r.played_on)
             when r.season is distinct from o.season and month(o.match_date) not in (7, 8, 9)
                 then format('{} has no result this season', clubs.team)
-        end as missing_result
+        end as obstacle
     from open_matches as o
     cross join unnest([o.home_team, o.away_team]) as clubs (team)
     left join last_results as r on r.country = o.country and r.team = clubs.team
@@ -49,7 +49,7 @@ sides as (
 ),
 
 readiness as (
-    select match_id, min(missing_result) as missing_result, avg(commentary_share) as commentary_share
+    select match_id, min(obstacle) as obstacle, avg(commentary_share) as commentary_share
     from sides
     group by match_id
 ),
@@ -76,7 +76,7 @@ select
     spellings.away_name,
     if(o.status = 'in_play', least(o.starts_at, settings.built_at), o.starts_at) as starts_at,
     b.priced_at + to_seconds(settings.max_price_age_days * 86400) as price_expires_at,
-    readiness.missing_result,
+    readiness.obstacle,
     readiness.commentary_share
 from value_bets as b
 cross join settings

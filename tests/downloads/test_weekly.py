@@ -70,6 +70,7 @@ def test_real_replies(dagster_user, site, set_clock, real_data):
         f"2324/{path.name}": path.read_bytes()
         for path in real_data.glob("football-data/2324/E*.csv")
     }
+    site.files["fixtures.csv"] = fixtures()
     months = {}
     for folder in sorted(real_data.glob("bbc/matches/202[34]*")):
         group = json.loads((folder / "event_group.json").read_text())
@@ -123,7 +124,7 @@ def test_the_sensor_runs_when_the_fixtures_change_and_the_schedule_adds_the_new_
         set_clock("2026-07-03 18:00")
         user.archives(results(result("2019-08-17", "Northby", "Southam")))
         [request] = friday_evening.evaluate_tick(
-            dg.build_schedule_context(instance, repository_def=defs)
+            dg.build_schedule_context(instance, repository_def=defs.get_repository_def())
         ).run_requests
         assert request.tags["dagster/asset_partition_range_end"] == "2026-27"
         assert instance.get_dynamic_partitions("seasons") == [

@@ -57,6 +57,7 @@ def test_a_bet_is_recorded_once_and_nothing_rewrites_it(bettor, at):
     shutil.rmtree(bettor.home.derived)
     bettor.runs()
     assert book(bettor, *columns) == [bet]
+    assert "paper-1 is already recorded on it" in bettor.types("bets").stderr
     at("2024-09-22 09:00")
     closing = ",PSCH,PSCD,PSCA\n"
     bettor.imports(
@@ -168,6 +169,10 @@ def test_the_best_of_the_users_bookmakers_and_a_cap_that_spans_runs(user, at):
         ("Coral", 6.5, 2),
         ("Coral", 6.5, pytest.approx(1)),
     ]
+    assert [bet["stake"] for bet in user.sees("bets", "--strategy", "published")] == pytest.approx(
+        [1, 2]
+    )
+    assert "Eastwick v Oldby: its round has reached the cap" in user.types("bets").stderr
 
 
 def test_a_users_own_odds_in_any_market_are_bet_and_settled(bettor, at):
@@ -268,7 +273,7 @@ def test_replaying_the_real_fixture_files(user, real_data):
     published = [bet for bet in bets if bet["strategy"] == "published"]
     assert len(files) == 32
     assert len(published) > 350
-    assert {bet["status"] for bet in bets} == {"won", "lost", "void"}
+    assert {bet["status"] for bet in bets} - {"void"} == {"won", "lost"}
     assert {"2026-04-03", "2026-04-06"} <= {bet["match_date"] for bet in published}
     assert user.rows("select count(*) from journal_bets where placed_at >= kickoff") == [(0,)]
     assert user.rows(

@@ -8,10 +8,6 @@ from pipeline.report.page import Page, grouped, link
 from pipeline.report.views.sources import freshness
 from pipeline.storage.warehouse import Database, Row
 
-RECORDED = """
-    select * from journal_bets, (select as_of from settings)
-    where book = if(as_of is null, 'paper', 'replay') and verdict is null
-"""
 COMING = """
     select count(*) as fixtures, count(games.strategy) as priced
     from matches
@@ -19,24 +15,15 @@ COMING = """
     cross join settings
     where status = 'scheduled' and coalesce(kickoff, match_date + interval 1 day) > built_at
 """
-SAME_BET = ("selection", "line", "side", "bookmaker", "odds")
 
 
 def selections(db: Database) -> list[Row]:
     """Those on matches that have not started. `held` says why one is not to be bet on."""
     now = db.settings()["built_at"]
-    recorded = {_key(bet): bet for bet in db.rows(RECORDED)}
-    rows = db.rows("from upcoming_bets order by starts_at, competition, match_id, strategy, market")
+    rows = db.rows("from selections")
     for row in rows:
-        bet = recorded.get(_key(row))
-        row.update(
-            held=hold_reason(row, now),
-            lapses_at=min(row["starts_at"], row["price_expires_at"]),
-            earlier=None if bet is None or bet["is_new"] else bet,
-        )
-        # The journal scales a stake to its own bank, and to its room under a round's cap.
-        if bet and all(bet[column] == row[column] for column in SAME_BET):
-            row["stake"] = bet["stake"]
+        row["held"] = hold_reason(row, now)
+        row["lapses_at"] = min(row["starts_at"], row["price_expires_at"])
         row["at_risk"] = row["stake"] * (row["odds"] - 1 if row["side"] == "lay" else 1)
     return [row for row in rows if row["held"] != STARTED]
 
@@ -65,7 +52,3 @@ def pages(db: Database) -> Iterator[Page]:
     ]
     context = {"strategies": strategies, "sources": freshness(db)}
     yield Page(link("week"), "This week", "week.html", context)
-
-
-def _key(bet: Row) -> tuple[str, str, str]:
-    return bet["strategy"], bet["match_id"], bet["market"]

@@ -1,0 +1,19 @@
+"""`tune`."""
+
+import json
+
+from pipeline.cli.reading import open_warehouse
+from pipeline.progress import say
+
+
+def tune() -> None:
+    """Reproduce the shipped settings from the tuning seasons, and print them as JSON.
+
+    Example: xgbet tune > tuned.json
+    """
+    from pipeline.assets.bets import offers
+    from pipeline.tuning import tune
+
+    warehouse = open_warehouse()
+    best_prices = offers(warehouse, ["match_odds"], ["Best price"], commission=0)
+    print(json.dumps(tune.tune(warehouse.table("match_history"), best_prices, say), indent=2))
