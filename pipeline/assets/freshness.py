@@ -8,7 +8,7 @@ from pipeline.downloads.logbook import Logbook
 ATTEMPTS = {"source": pl.String, "checked_at": pl.Datetime, "error": pl.String}
 
 
-@step(group="matches", reads=("raw_results", "raw_fixtures", "raw_commentary"), key=("source",))
+@step(group="status", reads=("raw_results", "raw_fixtures", "raw_commentary"), key=("source",))
 def download_attempts(build: Build) -> None:
     """When each source was last asked, and what went wrong if anything did."""
     attempts = Logbook(build.home).attempts().items()

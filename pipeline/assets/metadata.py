@@ -72,9 +72,9 @@ def markdown_table(rows: Sequence[Row]) -> dg.MarkdownMetadataValue:
 
 
 def _origins(sources: list[Source]) -> str:
-    return (
-        f" From {', '.join(f'{table}.{column}' for table, column in sources)}." if sources else ""
-    )
+    """As links, because only Dagster's paid UI draws the lineage of columns."""
+    links = ", ".join(f"[{table}.{column}](/assets/{table})" for table, column in sources)
+    return f" From {links}." if sources else ""
 
 
 def _bars(rows: list[Row]) -> dg.MarkdownMetadataValue:

@@ -10,7 +10,6 @@ import dagster as dg
 from filelock import FileLock, Timeout
 
 from pipeline import clock
-from pipeline.storage.archive import Archive
 from pipeline.storage.files import atomically
 from pipeline.storage.home import Home
 
@@ -19,6 +18,7 @@ COMMAND_TAG = "xgbet/command"
 CONFIG = {
     "telemetry": {"enabled": False},
     "nux": {"enabled": False},
+    "python_logs": {"python_log_level": "INFO"},
     # Capturing a run's output would take the terminal away from its progress bars.
     "compute_logs": {
         "module": "dagster._core.storage.noop_compute_log_manager",
@@ -59,17 +59,11 @@ def open_instance(home: Home) -> dg.DagsterInstance:
 def register_seasons(
     instance: dg.DagsterInstance, home: Home, first: str, last: str
 ) -> dict[str, str]:
-    """Make sure that the seasons are partitions, and give the tags of one run over them all."""
-    archived = {folder.name for folder in Archive(home.raw).root.glob("*/[0-9]*-[0-9][0-9]")}
+    """Make every season so far a partition, and give the tags of one run over some of them."""
+    seasons = clock.seasons_between(clock.FIRST_SEASON, clock.last_seasons(1)[1])
     with FileLock(configure(home) / "setup.lock"):
-        known = instance.get_dynamic_partitions(PARTITIONS)
-        ends = {first, last, *known, *archived}
-        wanted = clock.seasons_between(min(ends), max(ends))
-        # A range of partitions follows the order in which they were added.
-        if known != wanted[: len(known)]:
-            for season in known:
-                instance.delete_dynamic_partition(PARTITIONS, season)
-        instance.add_dynamic_partitions(PARTITIONS, wanted)
+        instance.add_dynamic_partitions(PARTITIONS, seasons)
+    first, last = (min(max(season, seasons[0]), seasons[-1]) for season in (first, last))
     return {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}
 
 

@@ -1,5 +1,5 @@
 -- Everything that was set aside or looks wrong, with its reason and what would mend it.
--- group: matches
+-- group: status
 with
 described as (
     select match_id, competition, season, match_date, home_team || ' v ' || away_team as subject, home_goals, away_goals, status, source, is_corrected, home_on_target > home_shots or away_on_target > away_shots as has_impossible_shots

@@ -1,6 +1,6 @@
 -- How fresh each source is. One is stale if its last download failed, or if it is one that a weekly
 -- run needs and nothing has come or been asked for in over a week.
--- group: matches
+-- group: status
 -- key: source
 with
 held as (

@@ -10,7 +10,7 @@ from pipeline.definitions import defs
 from pipeline.orchestration.instance import open_instance
 from pipeline.orchestration.triggers import fixtures_changed, friday_evening
 from tests.replies import Event
-from tests.support import fixture, fixtures, result, results, season
+from tests.support import fixture, fixtures, results, season
 
 COMMENTARY = "/stream|/summary|/commentary"
 
@@ -122,11 +122,8 @@ def test_the_sensor_runs_when_the_fixtures_change_and_the_schedule_adds_the_new_
         assert jobs_started() == ["backfill"]
 
         set_clock("2026-07-03 18:00")
-        user.archives(results(result("2019-08-17", "Northby", "Southam")))
         [request] = friday_evening.evaluate_tick(
             dg.build_schedule_context(instance, repository_def=defs.get_repository_def())
         ).run_requests
         assert request.tags["dagster/asset_partition_range_end"] == "2026-27"
-        assert instance.get_dynamic_partitions("seasons") == [
-            f"20{year}-{year + 1}" for year in range(19, 27)
-        ]
+        assert instance.get_dynamic_partitions("seasons")[-2:] == ["2025-26", "2026-27"]
