@@ -1,0 +1,1 @@
+"""Measurements, each one command. They are not tests."""

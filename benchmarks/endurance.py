@@ -1,0 +1,135 @@
+"""Twenty kills, two runs at once, a full disk and an open notebook: `python -m benchmarks.endurance`.
+
+It runs on simulated data. The full disk is a small tmpfs, so that part needs root on Linux.
+"""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+
+from benchmarks.common import start, xgbet
+from pipeline.orchestration.instance import open_instance
+from pipeline.simulate.demo import fill
+from pipeline.simulate.seasons import Plan
+from pipeline.storage.home import Home
+from pipeline.storage.warehouse import Warehouse
+
+KILLS = 20
+RUN = ("run", "--offline")
+# Each run has a bank of its own, so tables from two builds cannot agree.
+IS_ONE_BUILD = """
+    select count(*) > 0 and bool_and(abs(l.stake - b.bank_share * s.bank) < 1e-6)
+    from ledger as l join value_bets as b using (match_id, strategy, market), settings as s
+    where l.book = 'backtest'
+"""
+
+
+def main(folder: Path) -> None:
+    home = Home(folder / "home")
+    fill(home, Plan(divisions=("E0", "E1"), seasons=2))
+    seconds = xgbet(home.root, *RUN).seconds
+    notebook, stop, readings = Warehouse.open(home), Event(), list[bool]()
+    reader = Thread(target=_read_until, args=(home, stop, readings), daemon=True)
+    reader.start()
+    moments = random.Random(1)
+    for number in range(KILLS):
+        before = _change(home, number)
+        with start(home.root, *RUN) as process:
+            time.sleep(moments.uniform(0.3, 1.1) * seconds)
+            process.kill()
+        _require(before <= _bets(home), "a kill lost or changed a bet")
+    _change(home, KILLS)
+    both = [start(home.root, *RUN) for _ in range(2)]
+    _require([process.wait() for process in both] == [0, 0], "two runs at once did not both finish")
+    _require(reader.is_alive() and all(readings), "a reader failed or saw a mixed state")
+    stop.set()
+    _require(notebook.column(IS_ONE_BUILD) == [True], "the notebook's tables changed under it")
+    _check_whole(home)
+    with open_instance(home) as instance:
+        _require(
+            all(run.is_finished for run in instance.get_runs()), "a killed run is still started"
+        )
+    print(
+        f"{KILLS} kills and two runs at once: {len(_bets(home))} bets whole, {len(readings)} clean reads."
+    )
+    _full_disk(home, folder / "small")
+
+
+def _full_disk(source: Home, disk: Path) -> None:
+    disk.mkdir()
+    if (
+        os.geteuid()
+        or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=400m", "tmpfs", disk]).returncode
+    ):
+        print("The full disk was not tried, because a tmpfs cannot be mounted here.")
+        return
+    try:
+        home = Home(shutil.copytree(source.root, disk / "home", symlinks=True))
+        for number, spare in enumerate((0, 2**17, 2**21, 2**23), KILLS + 1):
+            before = _change(home, number)
+            with (disk / "filler").open("wb") as filler:
+                os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free - spare)
+            with start(home.root, *RUN) as process:
+                said = process.communicate()[1].decode()
+            print(f"With {spare // 1024:,} KB free: {said.strip()[:200]}")
+            _require(
+                process.returncode == 1 and "Traceback" not in said,
+                "a full disk gave no clear message",
+            )
+            (disk / "filler").unlink()
+            xgbet(home.root, *RUN)
+            _require(before <= _bets(home), "a full disk lost a bet")
+            _check_whole(home)
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def _change(home: Home, number: int) -> set[tuple[object, ...]]:
+    """Give the next run a new bank, and a new strategy so that it has bets to record."""
+    home.settings.write_text(
+        f"bank = {101 + number}\n"
+        + "".join(f"[strategies.s{n}]\n" for n in range(max(number - 2, 0), number + 1))
+    )
+    return _bets(home)
+
+
+def _bets(home: Home) -> set[tuple[object, ...]]:
+    with closing(sqlite3.connect(home.journal)) as journal:
+        return set(journal.execute("select * from bets"))
+
+
+def _check_whole(home: Home) -> None:
+    warehouse = Warehouse.open(home)
+    counts = warehouse.column(
+        "select count(*) from ledger where book = 'paper' group by strategy, match_id"
+    )
+    _require(
+        set(counts) == {1} and len(counts) == len(_bets(home)), "a bet was doubled or is missing"
+    )
+    _require(
+        warehouse.column("select count(*) from selections where bet_id is null") == [0],
+        "a selection went unrecorded",
+    )
+
+
+def _read_until(home: Home, stop: Event, readings: list[bool]) -> None:
+    while not stop.wait(0.2):
+        readings += Warehouse.open(home).column(IS_ONE_BUILD)
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        sys.exit(f"Failed: {otherwise}.")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        main(Path(scratch))
