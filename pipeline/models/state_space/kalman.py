@@ -95,12 +95,11 @@ def walk(
             if nudges is not None:
                 np.add.at(belief.mean, at[:, 2:], nudges[step.rows].repeat(2, axis=1) * weights[2:])
     sides = np.vstack([np.zeros((2, 2)), np.eye(2), np.eye(2)])
-    return Forecast(
-        mean=means @ weights,
-        variance=covariances @ weights @ weights,
-        ratings=means @ sides,
-        rating_variances=(covariances @ sides * sides).sum(axis=1),
-    )
+    # The cells add up in three ways: to the match's figure, and to each side's rating.
+    sums = np.column_stack([weights, sides])
+    mean = means @ sums
+    variance = covariances.reshape(rows, 36) @ (sums[:, None] * sums).reshape(36, 3)
+    return Forecast(mean[:, 0], variance[:, 0], mean[:, 1:], variance[:, 1:])
 
 
 def _cells(timeline: Timeline) -> Ints:
@@ -151,17 +150,22 @@ class Belief:
         variances[forms:] += self.motion.form_sd**2 * (1 - kept**2)
 
     def observe(self, cells: Ints, weights: Floats, values: Floats, precisions: Floats) -> None:
+        # Imported late: commands that only read settings load this module too.
+        from scipy.linalg.blas import dgemm
+        from scipy.linalg.lapack import dtrtri
+
         surprise = values - self.mean[cells] @ weights
         with_state = weights @ self.covariance[cells]
         spread = with_state[:, cells] @ weights
         variances = np.einsum("ii->i", spread)
         noise = 1 / np.maximum(precisions, 1e-12)
         variances += noise * (1 + OUTLIER_DISCOUNT * surprise**2 / (variances + noise))
-        whiten = np.linalg.inv(np.linalg.cholesky(spread))
+        whiten = dtrtri(np.linalg.cholesky(spread), lower=1)[0]
         gain = whiten @ with_state
         self.mean += whiten @ surprise @ gain
-        # With the copy numpy takes a general product, which is quicker here than its symmetric one.
-        self.covariance -= gain.T @ gain.copy()
+        # covariance -= gain.T @ gain, in place. BLAS copies no array that is in column order.
+        reduced = dgemm(-1, gain.T, gain.T, 1, self.covariance.T, trans_b=1, overwrite_c=1)
+        self.covariance = reduced.T
 
     def next_season(self, season: int, roster: Roster) -> Self:
         """Carry over the clubs that played last season, and start the rest from their tier."""

@@ -13,6 +13,8 @@ MIN_RATE = 0.02
 MAX_SUPREMACY = 5.0
 MAX_RHO = 0.3
 NEWTON_STEPS = 4
+# This many matches' scores fit in a processor's cache.
+BATCH = 2000
 GOAL_DIFFERENCE = GOALS[:, None] - GOALS
 
 
@@ -35,7 +37,14 @@ def implied_shape(chances: Floats, log_totals: Floats) -> Shape:
     alone, and the draw then fixes rho.
     """
     priced = (chances > 0).all(axis=1)
-    (home, draw, away), total = chances[priced].T, np.exp(log_totals[priced])
+    shape = np.full((2, len(chances)), np.nan)
+    for rows in np.array_split(np.flatnonzero(priced), 1 + priced.sum() // BATCH):
+        shape[:, rows] = _supremacy_and_rho(chances[rows], np.exp(log_totals[rows]))
+    return Shape(shape[0], log_totals, shape[1])
+
+
+def _supremacy_and_rho(chances: Floats, total: Floats) -> tuple[Floats, Floats]:
+    home, draw, away = chances.T
     supremacy = np.log(home / away) / (0.95 * np.sqrt(total))
     for _ in range(NEWTON_STEPS):
         home_rate, away_rate = _rates(supremacy, total)
@@ -45,9 +54,7 @@ def implied_shape(chances: Floats, log_totals: Floats) -> Shape:
         supremacy += (miss / (slope_per_goal * 2 * home_rate * away_rate / total)).clip(-1, 1)
     one_all = scores.home[:, 1] * scores.away[:, 1]
     rho = (scores.expect(1.0 * (GOAL_DIFFERENCE == 0)) - draw) / (2 * one_all)
-    shape = np.full((2, len(chances)), np.nan)
-    shape[:, priced] = supremacy.clip(-MAX_SUPREMACY, MAX_SUPREMACY), rho.clip(-MAX_RHO, MAX_RHO)
-    return Shape(shape[0], log_totals, shape[1])
+    return supremacy.clip(-MAX_SUPREMACY, MAX_SUPREMACY), rho.clip(-MAX_RHO, MAX_RHO)
 
 
 def log_total(over: Floats) -> Floats:
