@@ -1,6 +1,10 @@
-"""Every market's fair odds for one fixture."""
+"""Every market's fair odds for a fixture."""
 
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
+
+import numpy as np
 
 from pipeline.betting.markets import MARKETS_WITH_LINES, SELECTIONS, Selection
 from pipeline.betting.odds import MAX_ODDS, american, fractional
@@ -14,22 +18,27 @@ HIGHEST_SCORE = 5
 
 def board(home_rate: float, away_rate: float, rho: float = 0.0) -> list[dict[str, Any]]:
     """A probability leaves pushes out, so it is one over the fair odds."""
-    scores = Scores.from_rates(home_rate, away_rate, rho)
-    rows = []
-    for selection in _selections(home_rate - away_rate):
-        probability = float(selection.probability(scores)[0])
-        odds = 1 / probability if probability else None
-        quotable = odds if odds and 1 + 1 / MAX_ODDS < odds < 10 * MAX_ODDS else None
-        rows.append(
-            selection._asdict()
-            | {
-                "probability": probability,
-                "fair_odds": odds,
-                "fractional": quotable and fractional(quotable),
-                "american": quotable and american(quotable),
-            }
-        )
-    return rows
+    return next(boards([(home_rate, away_rate, rho)]))
+
+
+def boards(rates: Sequence[tuple[float, float, float]]) -> Iterator[list[dict[str, Any]]]:
+    """A board for each home rate, away rate and rho. A selection is priced for all at once."""
+    scores = Scores.from_rates(*np.reshape(rates, (-1, 3)).T)
+    probabilities = cache(lambda selection: selection.probability(scores).tolist())
+    for fixture, (home_rate, away_rate, _) in enumerate(rates):
+        selections = _selections(home_rate - away_rate)
+        yield [_row(selection, probabilities(selection)[fixture]) for selection in selections]
+
+
+def _row(selection: Selection, probability: float) -> dict[str, Any]:
+    odds = 1 / probability if probability else None
+    quotable = odds if odds and 1 + 1 / MAX_ODDS < odds < 10 * MAX_ODDS else None
+    return selection._asdict() | {
+        "probability": probability,
+        "fair_odds": odds,
+        "fractional": quotable and fractional(quotable),
+        "american": quotable and american(quotable),
+    }
 
 
 def _selections(supremacy: float) -> list[Selection]:

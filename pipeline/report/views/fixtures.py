@@ -1,10 +1,11 @@
 """The coming fixtures: every score, market and model."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 
-from pipeline.betting.board import HIGHEST_SCORE, board
+from pipeline.betting.board import HIGHEST_SCORE, boards
 from pipeline.betting.scores import Scores
 from pipeline.betting.wording import describe
 from pipeline.report.page import Page, grouped, link
@@ -13,6 +14,7 @@ from pipeline.report.views.week import selections
 from pipeline.storage.warehouse import Database, Row
 
 DAYS_AHEAD = 8
+RATES = itemgetter("home_rate", "away_rate", "rho")
 FIXTURES = """
     select m.*, early_home, early_draw, early_away, early_over
     from matches as m
@@ -60,12 +62,11 @@ def pages(db: Database) -> Iterator[Page]:
     bets = grouped((row for row in chosen if not row["held"]), "match_id")
     held = {row["match_id"]: row["held"] for row in chosen if row["held"]}
     sides = reasons(db, ids)
-    for fixture in fixtures:
+    all_rates = [RATES(prices[match_id][0]) for match_id in ids]
+    for fixture, rates, markets in zip(fixtures, all_rates, boards(all_rates), strict=True):
         match_id = fixture["match_id"]
         price = prices[match_id][0]
         fixture.update(link=link("fixtures", match_id), price=price, bets=bets[match_id])
-        rates = price["home_rate"], price["away_rate"], price["rho"]
-        markets = board(*rates)
         for row in markets:
             offered = offers[match_id, row["market"], row["selection"], row["line"]]
             row.update(
