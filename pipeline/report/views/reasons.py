@@ -28,6 +28,7 @@ STRENGTHS = f"""
         on s.competition = sides.competition and s.team = sides.team and s.as_of = sides.cutoff
     left join ratings as r
         on r.competition = s.competition and r.team = s.team and r.as_of = s.as_of
+    order by sides.side desc
 """
 # The matches that club_windows adds up.
 WINDOWS = f"""
