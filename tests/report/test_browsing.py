@@ -132,7 +132,7 @@ def test_held_and_started_selections_are_not_bets(read, demo, altered_report):
 
 
 def test_a_selection_in_the_journal_has_its_stake_and_a_warning(read, altered_report):
-    reader = read(altered_report("update journal_bets set stake = 0.07, is_new = false"))
+    reader = read(altered_report("update selections set stake = 0.07, was_recorded_earlier = true"))
     bets = reader.page.locator(".bet").all_text_contents()
     assert bets
     assert all("0.07" in bet and "do not bet again" in bet for bet in bets)
