@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 from pipeline import progress
 from pipeline.errors import FileError
 from pipeline.sources import gather, readers
 from pipeline.sources.records import Document, Records
+from pipeline.sources.sheet import IF_WHOLE
 from pipeline.storage.archive import Archive, digest
 from pipeline.storage.home import Home
 
 # What this process has read and archived, by content hash, so that its build need not read again.
 JUST_READ: dict[str, Records] = {}
+LINE_ENDS = (b"\n", b"\r", "\n".encode("utf-16-le"))
 
 
 @dataclass
@@ -37,10 +40,15 @@ def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) ->
     )
     held = {entry.digest for entry in archive.entries() if entry.known_at <= known_at}
     checked: dict[str, tuple[Document, Records]] = {}
-    for document in progress.track(list(gather.documents(files)), "Checking files"):
+    documents = list(gather.documents(files))
+    cut_off = _cut_off_copies(documents, archive)
+    for document in progress.track(documents, "Checking files"):
         content_hash = digest(document)
         if content_hash in held or content_hash in checked:
             result.unchanged += 1
+            continue
+        if document.origin in cut_off:
+            result.notes.append(f"{document.origin}: {cut_off[document.origin]}")
             continue
         records = readers.read(document)
         notes = records.notes or (["it holds no matches"] if records.reports.is_empty() else [])
@@ -58,6 +66,23 @@ def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) ->
         JUST_READ[content_hash] = records
     result.new = len(checked)
     return result
+
+
+def _cut_off_copies(documents: list[Document], archive: Archive) -> dict[str, str]:
+    """By origin, why a file was passed over. Only a fuller copy can show that 3.6 was 3.65."""
+    unended = [
+        one
+        for one in documents
+        if one.kind in readers.SHEETS and not one.content.endswith(LINE_ENDS)
+    ]
+    kinds = {one.kind for one in unended}
+    held = (entry.open() for entry in archive.entries() if entry.kind in kinds)
+    return {
+        one.origin: f"passed over, as a copy of {full.origin} that stops mid-line. {IF_WHOLE}"
+        for full in chain(documents, held)
+        for one in unended
+        if full.content.startswith(one.content) and full.content[len(one.content) :].strip()
+    }
 
 
 def _refuse_simulated(files: list[Path], archive: Archive) -> None:

@@ -9,11 +9,12 @@ from pipeline.commentary.finding import find_lines, in_playing_order
 from pipeline.errors import FileError
 from pipeline.reference import DATA
 from pipeline.sources import bbc, espn, espn_archive, pages
+from pipeline.sources.cells import headings
 from pipeline.sources.gather import read_bytes
 from pipeline.sources.readers import json_kind
 from pipeline.sources.records import line_frame
-from pipeline.sources.sheet import Sheet, headings
-from pipeline.sources.text import decode, expected_layout, parse_json
+from pipeline.sources.sheet import Sheet
+from pipeline.sources.text import decode, expected_layout, parse_json, split_lines
 
 MATCH_COLUMNS = ("date", "home_team", "away_team")
 
@@ -49,7 +50,7 @@ def _lines(content: bytes, file: str) -> pl.DataFrame:
         return in_playing_order(
             _numbered(pl.DataFrame(columns).select("text", match=match, clock="minute"))
         )
-    return in_playing_order(line_frame(find_lines(text.splitlines())))
+    return in_playing_order(line_frame(find_lines(split_lines(text, file))))
 
 
 def _reply_lines(text: str, file: str) -> pl.DataFrame:

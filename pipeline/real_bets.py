@@ -20,14 +20,22 @@ from pipeline.storage.warehouse import Database, Row
 
 COLUMNS = ("date", "home_team", "away_team", "selection", "odds", "stake")
 MAX_STAKE = 1e9
+GROUPED_THOUSANDS = (
+    r"^[1-9]\d{0,2}(?:(?:,\d{3})+\.\d\d?|(?:\.\d{3})+,\d\d?|(?: \d{3})+(?:[.,]\d\d?)?)$"
+)
 STRATEGY = "own"
 MEETINGS = """
     select competition, season, stage, home_team, away_team, match_date, kickoff, status,
         arg_min(s.home_name, rank) as home_name, arg_min(s.away_name, rank) as away_name,
         list(s.listed) as listed_on
-    from (select * exclude (source) from matches where country = $country and home_team = $home and away_team = $away) as m
+    from (
+        select * exclude (source) from matches
+        where country = $country and home_team = $home and away_team = $away
+    ) as m
     join match_links using (match_id)
-    join (select source, source_id, home_name, away_name, match_date as listed from sightings) as s using (source, source_id)
+    join (
+        select source, source_id, home_name, away_name, match_date as listed from sightings
+    ) as s using (source, source_id)
     group by all order by match_date
 """
 
@@ -52,24 +60,12 @@ def real_bet(db: Database, settings: Settings, typed: Row) -> Bet:
 
 def read_bets(db: Database, settings: Settings, content: bytes, file: str) -> list[Bet]:
     sheet = Sheet.read(content, file, COLUMNS)
-    sheet.text("stake", required=True)
-    # Here, unlike anywhere else, a number can run to thousands.
-    sheet.refuse(
-        sheet.text("stake").str.contains(r"^\D*[1-9]\d{0,2}[.,]\d{3}$"),
-        "stake",
-        "could be thousands or a fraction. Write it as 1250 or 1.25",
-    )
-    sheet = Sheet(
-        sheet.file,
-        sheet.rows.with_columns(pl.col("stake").str.strip_chars("£$€ ")),
-        sheet.cut_off_line,
-    )
     typed = read_offers(sheet).with_columns(
         date=read_dates(sheet, "date"),
         competition=sheet.competitions() if sheet.has("competition") else pl.lit(None),
         home_team=sheet.names("home_team"),
         away_team=sheet.names("away_team"),
-        stake=sheet.numbers("stake", 0.0001, MAX_STAKE),
+        stake=_stakes(sheet),
     )
     bets = []
     for line, row in zip(sheet.rows[LINE], typed.iter_rows(named=True), strict=True):
@@ -112,6 +108,19 @@ def cancel(home: Home, settings: Settings, bet_id: str) -> None:
             numbers[bet_id], Verdict("cancelled", reason="entered by mistake"), clock.now()
         )
     back_up(home, clock.now(), settings.journal.backups)
+
+
+def _stakes(sheet: Sheet) -> pl.Series:
+    """Here, unlike anywhere else, a number can run to thousands."""
+    text = sheet.text("stake", required=True).str.replace_all(r"[£$€\s]+", " ").str.strip_chars()
+    sheet.refuse(
+        text.str.contains(r"^\+?[1-9]\d{0,2}[.,]\d{3}$"),
+        "stake",
+        "could be thousands or a fraction. Write it as 1250 or 1.25",
+    )
+    ungrouped = text.str.replace_all(r"[., ](\d{3})", "$1")
+    stakes = ungrouped.zip_with(text.str.contains(GROUPED_THOUSANDS), text)
+    return sheet.with_columns(stakes).numbers("stake", 0.0001, MAX_STAKE)
 
 
 def _meeting(meetings: list[Row], day: date | None) -> Row | None:

@@ -25,6 +25,7 @@ from pipeline.sources.gather import read_bytes
 from pipeline.sources.text import decode
 from pipeline.storage.home import Home
 
+MAX_SETTINGS_BYTES = 2**20
 Publisher = Literal["bbc", "espn", "sportinglife"]
 Address = Annotated[
     str, Field(pattern=r"^https?://[!-~]+$"), AfterValidator(lambda url: url.rstrip("/"))
@@ -88,14 +89,16 @@ class Settings(Section):
         if not home.settings.exists():
             return cls()
         file = str(home.settings)
-        text = decode(read_bytes(home.settings), file)
+        text = decode(read_bytes(home.settings, MAX_SETTINGS_BYTES), file)
         try:
             return cls.model_validate(tomllib.loads(text))
-        except tomllib.TOMLDecodeError as error:
-            raise FileError(file, f"not valid TOML: {error}") from None
+        except RecursionError:
+            raise FileError(file, "not valid TOML: its brackets are nested too deeply") from None
         except ValidationError as errors:
             first = errors.errors()[0]
             raise FileError(file, _explain(first), _line_of(first, text)) from None
+        except ValueError as error:
+            raise FileError(file, f"not valid TOML: {error}") from None
 
     @property
     def downloaded(self) -> tuple[str, ...]:
@@ -191,6 +194,8 @@ def _explain(error: ErrorDetails) -> str:
     path = [part for part in error["loc"] if isinstance(part, str)]
     key = ".".join(path)
     if error["type"] == "extra_forbidden":
+        if len(path) > 1 and path[-1] in Settings.model_fields:
+            return f"{key} is not a setting. Move {path[-1]} above the first [section]."
         nearest = difflib.get_close_matches(path[-1], _keys_beside(path), n=1)
         return f"{key} is not a setting." + (f" Did you mean {nearest[0]}?" if nearest else "")
     if error["type"] == "value_error":

@@ -19,10 +19,13 @@ MISTAKES = {
     "commentary = ['sky']": "commentary = 'sky'",
     "downloads.bbc_url = 'file:///etc'": "downloads.bbc_url",
     "bank = ": "not valid TOML",
+    "[xg]\nbank = 5": "line 2: xg.bank is not a setting. Move bank above the first [section].",
+    "bank = " + "[" * 2000: "nested too deeply",
+    "bank = " + "9" * 5000: "not valid TOML",
 }
 
 
-@pytest.mark.parametrize(("text", "message"), MISTAKES.items())
+@pytest.mark.parametrize(("text", "message"), MISTAKES.items(), ids=range(len(MISTAKES)))
 def test_a_mistake_is_named(user, text, message):
     user.set("xgbet.toml", text)
     with pytest.raises(FileError, match=re.escape(message)):

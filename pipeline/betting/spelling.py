@@ -3,6 +3,7 @@
 import re
 
 from pipeline.betting.markets import MARKETS, MARKETS_WITH_LINES, SELECTIONS, Selection
+from pipeline.betting.odds import date_hint
 from pipeline.errors import XgbetError
 
 MARKET_SPELLINGS = {
@@ -48,7 +49,7 @@ def _selection(market: str, selection: str) -> str:
     if market == "correct_score":
         if score := re.fullmatch(r"(\d\d?) *[-:] *(\d\d?)", selection.strip()):
             return f"{int(score[1])}-{int(score[2])}"
-        raise XgbetError(f"'{selection}' is not a score such as 2-1.")
+        raise XgbetError(f"'{selection}' is not a score such as 2-1.{date_hint(selection)}")
     name = SELECTION_SPELLINGS.get(_key(selection), _key(selection))
     if name not in SELECTIONS[market]:
         choices = ", ".join(SELECTIONS[market])

@@ -12,8 +12,9 @@ Line = tuple[str | None, str]
 MAX_LINE_CHARACTERS = 600
 CLOCK = re.compile(r"\d{1,3}\s*['\u2019\u2032]?(?:\s*\+\s*\d{1,2}\s*['\u2019\u2032]?)?(?::\d\d)?")
 OPENING = re.compile(
-    r"Attempt (?:missed|saved|blocked)\. |Goal! .* \d\d?, |Penalty (?:saved|missed)[.!] |Own Goal by "
-    r"|(?:First|Second) Half (?:Extra Time )?(?:begins|ends,)|Penalty Shootout (?:begins|ends,)"
+    r"Attempt (?:missed|saved|blocked)\. |Goal! .* \d\d?, |Penalty (?:saved|missed)[.!] "
+    r"|Own Goal by |(?:First|Second) Half (?:Extra Time )?(?:begins|ends,)"
+    r"|Penalty Shootout (?:begins|ends,)"
     r"|Match (?:ends,|abandoned)|Corner, |Foul by |Hand ball by |Offside, "
 )
 OPENS_WITH_A_PLAYER = re.compile(r"\) (?:hits the (?:bar|left post|right post)|wins a free kick)")

@@ -8,7 +8,10 @@ import polars as pl
 MATCH = "report_id"
 TEXT = pl.col("text")
 # Names hold digits, dots and brackets; a shoot-out adds its kicks in brackets.
-SCORELINE = r"(?P<home>.+?) (?P<home_goals>\d\d?)(?:\(\d+\))?, (?P<away>.+?) (?P<away_goals>\d\d?)(?:\(\d+\))?\."
+SCORELINE = (
+    r"(?P<home>.+?) (?P<home_goals>\d\d?)(?:\(\d+\))?, "
+    r"(?P<away>.+?) (?P<away_goals>\d\d?)(?:\(\d+\))?\."
+)
 IS_GOAL = TEXT.str.starts_with("Goal!") | TEXT.str.starts_with("Own Goal by")
 NEW_SCORE = r" (?P<home_goals>[0-9]{1,2}), (?P<away>.+?) (?P<away_goals>[0-9]{1,2})\."
 STOPPAGE = r"^(?:Delay|Substitution|Fourth official|VAR|Second yellow)|is shown the"
@@ -16,7 +19,10 @@ ATTEMPT = (
     r"^(?:Attempt (?:missed|saved|blocked)\.|Goal!|Penalty (?:saved|missed)[.!])"
     r"|\) hits the (?:bar|left post|right post)"
 )
-OPENING = r"^(?:Attempt \w+\.|(?:(?:Goal! ?)+|Penalty missed! Still).+? \d\d?, .+? \d\d?\.|Penalty \w+[.!]) ?"
+OPENING = (
+    r"^(?:Attempt \w+\.|(?:(?:Goal! ?)+|Penalty missed! Still).+? \d\d?, .+? \d\d?\."
+    r"|Penalty \w+[.!]) ?"
+)
 # The shooter's club is the first in brackets: a save goes on to name the keeper's.
 SHOOTER = r"^(?P<player>[^(]*)\((?P<club>(?:[^()]|\([^()]*\))+)\)(?P<action>.*)$"
 

@@ -29,16 +29,18 @@ def read_dates(sheet: Sheet, name: str, *, day_first_by_custom: bool = False) ->
     With `day_first_by_custom`, dates still in a publisher's own dd/mm/yy need no proof.
     """
     text = sheet.text(name, required=True)
-    day_first, month_first = (
-        {spelling: _date(spelling, order) for spelling in text.unique()} for order in ("dm", "md")
-    )
 
     def refuse(spellings: list[str], cause: str) -> None:
-        sheet.refuse(text.is_in(spellings), name, f"{cause}. Write dates as 2026-01-30.")
+        if spellings:
+            sheet.refuse(text.is_in(spellings), name, f"{cause}. Write dates as 2026-01-30.")
 
+    day_first, month_first = {}, {}
+    for spelling in dict.fromkeys(text.to_list()):
+        day_first[spelling], month_first[spelling] = _date(spelling, "dm"), _date(spelling, "md")
+        if not (day_first[spelling] or month_first[spelling]):
+            refuse([spelling], "is not a date")
     not_day_first = [spelling for spelling, day in day_first.items() if day is None]
     not_month_first = [spelling for spelling, day in month_first.items() if day is None]
-    refuse([spelling for spelling in not_day_first if spelling in not_month_first], "is not a date")
     if not_day_first and not_month_first:
         refuse(
             not_day_first, f"has the month first, but '{min(not_month_first)}' has the day first"
@@ -51,7 +53,9 @@ def read_dates(sheet: Sheet, name: str, *, day_first_by_custom: bool = False) ->
         if not (day_first_by_custom and untouched and _span(day_first) <= _span(month_first)):
             refuse(unclear, "could have the day or the month first")
     dates = month_first if not_day_first else day_first
-    return text.replace_strict(dates, return_dtype=pl.Date).cast(pl.Date)
+    if day_first_by_custom:
+        refuse(_half_converted(dates), "may have had its day and month swapped by a spreadsheet")
+    return pl.Series(name, list(map(dates.get, text.to_list())), pl.Date)
 
 
 def unambiguous_date(spelling: str) -> date | None:
@@ -61,19 +65,35 @@ def unambiguous_date(spelling: str) -> date | None:
 
 def read_times(sheet: Sheet, name: str) -> pl.Series:
     text = sheet.text(name)
-    meanings = {spelling: _time(spelling) for spelling in text.drop_nulls().unique()}
-    times = text.replace_strict(meanings, default=None, return_dtype=pl.Time).cast(pl.Time)
-    sheet.refuse(text.is_not_null() & times.is_null(), name, "is not a time such as 19:45")
-    return times
+    times = {}
+    for spelling in dict.fromkeys(text.drop_nulls().to_list()):
+        times[spelling] = _time(spelling)
+        if times[spelling] is None:
+            sheet.refuse(text == spelling, name, "is not a time such as 19:45")
+    return pl.Series(name, list(map(times.get, text.to_list())), pl.Time)
 
 
 def with_season(reports: pl.DataFrame) -> pl.DataFrame:
-    days = reports.select("match_date", "competition").unique()
-    seasons = pl.Series([season_of(*row) for row in days.iter_rows()], dtype=pl.String)
-    return reports.join(days.with_columns(season=seasons), on=days.columns, maintain_order="left")
+    keys = list(zip(reports["match_date"].to_list(), reports["competition"].to_list(), strict=True))
+    seasons = {key: season_of(*key) for key in set(keys)}
+    return reports.with_columns(season=pl.Series(list(map(seasons.get, keys)), dtype=pl.String))
 
 
-@lru_cache(maxsize=4096)
+def _half_converted(dates: dict[str, date | None]) -> list[str]:
+    """An American spreadsheet takes 08/09 for August 9th, and leaves 17/08 as text.
+
+    If it then saves its own dates in another layout, they alone are wrong.
+    """
+    days = {spelling: day for spelling, day in dates.items() if day}
+    as_published = {one for one in days if re.match(r"\d\d?/\d\d?/", one)}
+    if not as_published or any(
+        (day.day > 12) != (one in as_published) for one, day in days.items()
+    ):
+        return []
+    return [one for one, day in days.items() if one not in as_published and day.day != day.month]
+
+
+@lru_cache(maxsize=2**15)
 def _date(spelling: str, order: str) -> date | None:
     with suppress(ValueError, OverflowError):
         day = _parse_date(spelling, order)
@@ -84,7 +104,7 @@ def _date(spelling: str, order: str) -> date | None:
 def _parse_date(spelling: str, order: str) -> date:
     if re.match(r"\d{4}-\d\d-\d\d|\d{8}$", spelling):
         return uk_time(datetime.fromisoformat(spelling)).date()
-    if re.fullmatch(r"\d{5}(\.\d+)?", spelling):
+    if re.fullmatch(r"\d{5}([.,]\d+)?", spelling):
         return SPREADSHEET_DAY_ZERO + timedelta(int(spelling[:5]))
     spelling = TIME_OF_DAY.sub("", spelling)
     if parts := NUMERIC.fullmatch(spelling):
@@ -100,8 +120,13 @@ def _parse_date(spelling: str, order: str) -> date:
     raise ValueError(spelling)
 
 
+@lru_cache(maxsize=2**10)
 def _time(spelling: str) -> time | None:
-    for layout in ("%H:%M", "%H:%M:%S", "%I:%M%p", "%I:%M:%S%p", "%I%p"):
+    # A spreadsheet's time is a share of a day.
+    if re.fullmatch(r"0[.,][0-9]+", spelling):
+        minutes = round(float(spelling.replace(",", ".")) * 24 * 60)
+        return time(minutes // 60 % 24, minutes % 60)
+    for layout in ("%H:%M", "%H:%M:%S", "%Hh%M", "%I:%M%p", "%I:%M:%S%p", "%I%p"):
         with suppress(ValueError):
             return datetime.strptime(re.sub(r"\s", "", spelling), layout).time()
     return None

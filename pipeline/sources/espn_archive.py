@@ -29,18 +29,18 @@ DAYS_LATE = 3
 def read_fixtures(document: Document) -> Records:
     sheet = Sheet.read(document.content, document.origin, FIXTURES)
     rounds = _rounds(document)
-    sheet = sheet.where(pl.col("seasontype").is_in(rounds["round"].to_list()))
+    sheet = sheet.where(_ids(sheet, "seasonType").is_in(rounds["round"].to_list()))
     teams = Sheet.read(document.files["teams.csv"], f"teams.csv of {document.origin}", TEAMS)
-    names = dict(zip(teams.text("teamId"), teams.text("displayName"), strict=True))
+    names = dict(zip(_ids(teams, "teamId"), teams.text("displayName"), strict=True))
     status = sheet.counts("statusId")
     events = pl.DataFrame(
         {
-            "round": sheet.text("seasonType"),
-            "source_id": sheet.text("eventId", required=True),
+            "round": _ids(sheet, "seasonType"),
+            "source_id": _ids(sheet, "eventId"),
             "kickoff": _uk_times(sheet, "date"),
             "status": status.replace_strict(STATUSES, default=None, return_dtype=pl.String),
-            "home_name": sheet.text("homeTeamId").replace_strict(names, default=None),
-            "away_name": sheet.text("awayTeamId").replace_strict(names, default=None),
+            "home_name": _ids(sheet, "homeTeamId").replace_strict(names, default=None),
+            "away_name": _ids(sheet, "awayTeamId").replace_strict(names, default=None),
             # Other scores may include extra time.
             "home_goals": sheet.counts("homeTeamScore").set(status != FULL_TIME, None),
             "away_goals": sheet.counts("awayTeamScore").set(status != FULL_TIME, None),
@@ -55,7 +55,7 @@ def read_fixtures(document: Document) -> Records:
 def read_commentary(document: Document) -> Records:
     sheet = Sheet.read(document.content, document.origin, COMMENTARY)
     lines = commentary_lines(sheet).with_columns(
-        round=sheet.text("seasonType"), updated=_uk_times(sheet, "updateDateTime")
+        round=_ids(sheet, "seasonType"), updated=_uk_times(sheet, "updateDateTime")
     )
     # The line-ups of a postponed match can be stamped weeks before it was played.
     in_play = pl.col("updated").filter(pl.col("clock").is_not_null())
@@ -76,7 +76,7 @@ def commentary_lines(sheet: Sheet) -> pl.DataFrame:
     sheet.text("commentaryOrder", required=True)
     return pl.DataFrame(
         {
-            "source_id": sheet.text("eventId", required=True),
+            "source_id": _ids(sheet, "eventId"),
             "sequence": sheet.counts("commentaryOrder", highest=99_999),
             "clock": sheet.text("clockDisplayValue"),
             "text": sheet.text("commentaryText"),
@@ -89,7 +89,9 @@ def _rounds(document: Document) -> pl.DataFrame:
     sheet = Sheet.read(document.files["leagues.csv"], f"leagues.csv of {document.origin}", LEAGUES)
     rows = [
         (season_type, competition, stage_of(competition, slug))
-        for season_type, slug, league in zip(*map(sheet.text, LEAGUES), strict=True)
+        for season_type, slug, league in zip(
+            _ids(sheet, "seasonType"), *map(sheet.text, LEAGUES[1:]), strict=True
+        )
         if (competition := COMPETITION_CODES.get((league or "").lower()))
     ]
     schema = dict.fromkeys(("round", "competition", "stage"), pl.String)
@@ -100,6 +102,12 @@ def _reports(events: pl.DataFrame, rounds: pl.DataFrame) -> pl.DataFrame:
     known = events.join(rounds, on="round", maintain_order="left")
     reports = with_season(known).with_columns(source=pl.lit("espn"))
     return conform(reports.with_row_index("report_id"), REPORTS)
+
+
+def _ids(sheet: Sheet, name: str) -> pl.Series:
+    """As numbers first, since 359.0 and 359 are one id."""
+    sheet.text(name, required=True)
+    return sheet.counts(name, highest=2 * 10**9).cast(pl.String)
 
 
 def _uk_times(sheet: Sheet, name: str) -> pl.Series:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from pipeline.betting.odds import MAX_ODDS
 from pipeline.reference import BOOKMAKER_NAMES, COMPETITIONS, bookmaker_name
 from pipeline.sources.dates import read_dates, read_times, with_season
 from pipeline.sources.records import ODDS, REPORTS, SIDES, Document, Records, conform
@@ -27,7 +28,8 @@ ENDINGS = {
     "total": {">2.5": "over", "<2.5": "under"},
     "handicap": {"ahh": "home", "aha": "away"},
 }
-MAX_ODDS = 1001
+MAX_HANDICAP = 10
+MAX_NOTES = 20
 # A firm's own prices never add up to less, so such a book holds a mistyped one.
 LOWEST_TRUE_BOOK = 0.98
 # Beyond a stray cell or two, unreadable prices mean that a spreadsheet has mangled them.
@@ -54,13 +56,20 @@ def read(document: Document) -> Records:
     sheet = sheet.where(known)
     reports = _reports(sheet)
     odds, odds_notes = _odds(sheet)
-    return Records(reports, odds=odds, notes=(*sheet.notes, *notes, *odds_notes))
+    if sheet.open_line:
+        notes.append(
+            f"line {sheet.open_line} has no line break. Check that its last cell is whole."
+        )
+    notes = [*sheet.notes, *notes, *odds_notes]
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES:,} more like these"]
+    return Records(reports, odds=odds, notes=tuple(notes))
 
 
 def _reports(sheet: Sheet) -> pl.DataFrame:
     called_off = sheet.text("FTHG").str.contains(NOT_PLAYED).fill_null(False)
     score = pl.col("^ft[ha]g$")
-    sheet = Sheet(sheet.file, sheet.rows.with_columns(pl.when(~called_off).then(score).name.keep()))
+    sheet = sheet.with_columns(pl.when(~called_off).then(score).name.keep())
     counts = {
         f"{side}_{count}": sheet.counts(column.format(side[0].upper()))
         for count, column in COUNT_COLUMNS.items()
@@ -125,10 +134,12 @@ def _odds(sheet: Sheet) -> tuple[pl.DataFrame, list[str]]:
             for ending, selection in ENDINGS[book.market].items()
         ],
         schema=["column", "book", *Book._fields[1:], "selection", "line_column"],
+        schema_overrides={"line_column": pl.String},
         orient="row",
     )
     if columns.is_empty():
         return ODDS.to_frame(), []
+    columns = columns.cast({name: ODDS[name] for name in ("bookmaker", "market", "selection")})
     cells = (
         sheet.rows.with_row_index("report_id")
         .unpivot(
@@ -150,24 +161,36 @@ def _odds(sheet: Sheet) -> tuple[pl.DataFrame, list[str]]:
         f"line {line}: {column.upper()} '{price}' is not decimal odds, so it was left out"
         for line, column, price in cells.filter(unreadable)[LINE, "column", "price"].iter_rows()
     ]
-    priced = cells.with_columns(odds=odds).filter(~unreadable, pl.col("odds") > 1)
-    offers = _with_lines(priced.join(columns, on="column"), sheet, columns["line_column"])
-    return conform(_true_books(offers).with_columns(side=pl.lit("back")), ODDS), notes
+    priced = cells.select("report_id", "column", odds=odds).filter(~unreadable & (odds > 1))
+    sizes, size_notes = _handicap_sizes(sheet, columns["line_column"])
+    offers = _with_lines(priced.join(columns, on="column"), sizes)
+    return conform(_true_books(offers).with_columns(side=pl.lit("back")), ODDS), notes + size_notes
 
 
-def _line_column(sheet: Sheet, book: Book) -> str:
+def _line_column(sheet: Sheet, book: Book) -> str | None:
     """Where a handicap's size is: early files give one for each firm."""
+    if book.market != "handicap":
+        return None
     names = ["ahch"] if book.is_closing else [f"{book.prefix}ah", "ahh", "bbahh"]
     return next(filter(sheet.has, names), names[0])
 
 
-def _with_lines(offers: pl.DataFrame, sheet: Sheet, line_columns: pl.Series) -> pl.DataFrame:
-    sizes = (
-        pl.DataFrame({name: sheet.lenient_numbers(name) for name in line_columns.unique()})
-        .with_row_index("report_id")
-        .unpivot(index="report_id", variable_name="line_column", value_name="size")
-        .filter(pl.col("size") * 4 % 1 == 0, pl.col("size").abs() < 10)
-    )
+def _handicap_sizes(sheet: Sheet, columns: pl.Series) -> tuple[pl.DataFrame, list[str]]:
+    sizes, notes = [], []
+    for name in columns.drop_nulls().unique().sort():
+        cells = zip(sheet.rows[LINE], sheet.text(name), sheet.lenient_numbers(name), strict=True)
+        for report_id, (line, text, size) in enumerate(cells):
+            if size is not None and size * 4 % 1 == 0 and abs(size) < MAX_HANDICAP:
+                sizes.append((report_id, name, size))
+            elif text:
+                notes.append(
+                    f"line {line}: {name.upper()} '{text}' is not a handicap, so it was left out"
+                )
+    schema = {"report_id": pl.UInt32, "line_column": pl.String, "size": pl.Float64}
+    return pl.DataFrame(sizes, schema=schema, orient="row"), notes
+
+
+def _with_lines(offers: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:
     market, size = pl.col("market"), pl.col("size")
     handicap = pl.when(pl.col("selection") == "home").then(size).otherwise(-size)
     return (

@@ -14,6 +14,7 @@ from pipeline.sources.records import Document
 from pipeline.sources.text import MAX_FILE_BYTES, check_size, expected_layout, parse_json
 
 MAX_ZIP_BYTES = 10 * MAX_FILE_BYTES
+MAX_ZIP_FILES = 20_000
 # Files with other endings are passed over in a folder, and still read when they are named.
 DATA_ENDINGS = ("", ".csv", ".tsv", ".txt", ".json", ".html", ".htm", ".zip")
 LOOK_UPS = {
@@ -40,14 +41,14 @@ def files_under(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        check_size(path.stat().st_size, str(path))
+        check_size(path.stat().st_size, str(path), limit)
         with path.open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
+            content = stream.read(limit + 1)
     except OSError as error:
         raise FileError(str(path), error.strerror or "cannot be read") from None
-    check_size(len(content), str(path))
+    check_size(len(content), str(path), limit)
     return content
 
 
@@ -98,14 +99,24 @@ def _unzip(path: Path) -> list[tuple[Path, bytes]]:
                 for member in archive.infolist()
                 if not member.is_dir() and _is_data(Path(member.filename))
             ]
-            if sum(member.file_size for member in members) > MAX_ZIP_BYTES:
-                cause = f"unpacks to more than the limit of {MAX_ZIP_BYTES // 2**20:,} MB"
-                raise FileError(str(path), cause)
-            for member in members:
-                check_size(member.file_size, f"{path}/{member.filename}")
-            return [(Path(f"{path}/{member.filename}"), archive.read(member)) for member in members]
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            if (
+                sum(one.file_size for one in members) > MAX_ZIP_BYTES
+                or len(members) > MAX_ZIP_FILES
+            ):
+                limit = f"{MAX_ZIP_BYTES // 2**20} MB or {MAX_ZIP_FILES:,} files"
+                raise FileError(str(path), f"unpacks to more than the limit of {limit}")
+            return [_unpack(archive, one, Path(f"{path}/{one.filename}")) for one in members]
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise FileError(str(path), f"the zip cannot be unpacked ({error})") from None
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> tuple[Path, bytes]:
+    check_size(member.file_size, str(path))
+    # A zip can understate a size, and only these methods can be stopped at the stated one.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise FileError(str(path), "packed by an unusual method. Unpack the zip first.")
+    with archive.open(member) as stream:
+        return path, stream.read(member.file_size + 1)
 
 
 def _look_up(file: File, role: str, files: list[File]) -> bytes:

@@ -41,6 +41,11 @@ def read(document: Document) -> Records:
 def read_offers(sheet: Sheet) -> pl.DataFrame:
     """Each row's selection and price."""
     sheet.refuse_cut_off()
+    # A lay under some other heading would otherwise pass for a back.
+    for name in () if sheet.has("side") else sheet.rows.drop(LINE).columns:
+        sheet.refuse(
+            sheet.text(name).str.to_lowercase() == "lay", name, "belongs in a column named side"
+        )
     cells = zip(
         sheet.rows[LINE],
         sheet.text("market").fill_null("match_odds"),

@@ -6,20 +6,18 @@ from datetime import date
 from typing import Any
 
 import polars as pl
-from selectolax.lexbor import LexborHTMLParser
 
 from pipeline.clock import season_of
 from pipeline.commentary.finding import CLOCK, Line, find_lines, in_playing_order, is_whole
 from pipeline.errors import FileError
 from pipeline.sources import bbc, sporting_life
 from pipeline.sources.dates import unambiguous_date
-from pipeline.sources.html import embedded_json, nested, objects_with, parse_page, text_blocks
+from pipeline.sources.html import Page, nested, objects_with
 from pipeline.sources.records import Document, Records, line_frame, report_frame
 from pipeline.sources.text import parse_json
 
 # Beside a downloaded page: the publisher's id and date for the match that was asked for.
 MATCH_FILE = "match.json"
-EMPHASIS = ["a", "b", "strong", "i", "em", "mark", "u"]
 CLOCK_KEYS = re.compile("time|minute|clock|displayValue", re.IGNORECASE)
 DATE_KEYS = ("match_date", "startDateTime", "startDate", "datePublished")
 SPELT_DATE = re.compile(
@@ -27,28 +25,29 @@ SPELT_DATE = re.compile(
 )
 # Fewer lines than this are a summary of the goals, and no commentary.
 MIN_LINES = 5
+# How far inside an entry of a list its text and clock can be.
+ENTRY_DEPTH = 12
 
 
 def kind_of(content: bytes, file: str) -> str | None:
-    page = parse_page(content, file)
-    data = embedded_json(page)
-    if _readings(page, data):
+    page = Page.read(content, file)
+    if _readings(page):
         return "commentary-page"
+    data = page.data
     is_listing = next(objects_with(data, "eventGroups"), None) or sporting_life.is_listing(data)
     return "listing-page" if is_listing else None
 
 
 def read_listing(document: Document) -> Records:
-    data = embedded_json(parse_page(document.content, document.origin))
+    data = Page.read(document.content, document.origin).data
     if listings := list(objects_with(data, "eventGroups")):
         return bbc.listing_records({"eventGroups": listings}, document.origin)
     return sporting_life.listing_records(data, document.origin)
 
 
 def read_commentary(document: Document) -> Records:
-    page = parse_page(document.content, document.origin)
-    data = embedded_json(page)
-    lines = next(filter(is_whole, _readings(page, data)), None)
+    page = Page.read(document.content, document.origin)
+    lines = next(filter(is_whole, _readings(page)), None)
     if lines is None:
         cause = (
             "its goals do not add up to a full-time score. Save the page with every line showing."
@@ -57,7 +56,7 @@ def read_commentary(document: Document) -> Records:
     if MATCH_FILE in document.files:
         report = parse_json(document.files[MATCH_FILE], document.origin)
         day = date.fromisoformat(report["match_date"])
-    elif found := next(_dates(page, data), None):
+    elif found := next(_dates(page), None):
         day = found
         report = {"source": "page", "source_id": f"{day}|{lines['text'][-1]}"}
     else:
@@ -69,15 +68,16 @@ def read_commentary(document: Document) -> Records:
 
 def page_lines(content: bytes, file: str) -> pl.DataFrame:
     """The fullest reading of a page, whole or not."""
-    page = parse_page(content, file)
-    return next(iter(_readings(page, embedded_json(page))), line_frame([]))
+    return next(iter(_readings(Page.read(content, file))), line_frame([]))
 
 
-def _readings(page: LexborHTMLParser, data: list[Any]) -> list[pl.DataFrame]:
+def _readings(page: Page) -> list[pl.DataFrame]:
     """Each way that the page might hold its lines, fullest first."""
-    in_text = [find_lines(text_blocks(page, tags)) for tags in (EMPHASIS, [*EMPHASIS, "span"])]
+    in_text = map(find_lines, page.texts)
     in_json = [
-        _json_lines(one) for one in nested(data) if isinstance(one, list) and len(one) >= MIN_LINES
+        _json_lines(one)
+        for one in nested(page.data)
+        if isinstance(one, list) and len(one) >= MIN_LINES
     ]
     readings = [lines for lines in map(list, [*in_json, *in_text]) if len(lines) >= MIN_LINES]
     readings.sort(key=lambda lines: -sum(" (" in text for _, text in lines))
@@ -86,10 +86,12 @@ def _readings(page: LexborHTMLParser, data: list[Any]) -> list[pl.DataFrame]:
 
 def _json_lines(entries: list[Any]) -> Iterator[Line]:
     for entry in entries:
-        texts = (value for value in nested(entry) if isinstance(value, str))
+        inside = list(nested(entry, ENTRY_DEPTH))
+        texts = (value for value in inside if isinstance(value, str))
         clocks = (
             str(value)
-            for fields in objects_with(entry)
+            for fields in inside
+            if isinstance(fields, dict)
             for key, value in fields.items()
             if isinstance(value, str | int)
             and CLOCK_KEYS.search(key)
@@ -100,11 +102,11 @@ def _json_lines(entries: list[Any]) -> Iterator[Line]:
             yield next(clocks, line[0]), line[1]
 
 
-def _dates(page: LexborHTMLParser, data: list[Any]) -> Iterator[date]:
+def _dates(page: Page) -> Iterator[date]:
     """The dates on a page, likeliest to be the match's first."""
     spellings = [
-        *(fields[key] for key in DATE_KEYS for fields in objects_with(data, key)),
-        *(node.attributes["datetime"] for node in page.css("time[datetime]")),
-        *(found for text in text_blocks(page, EMPHASIS) for found in SPELT_DATE.findall(text)),
+        *(fields[key] for key in DATE_KEYS for fields in objects_with(page.data, key)),
+        *page.times,
+        *(found for text in page.texts[0] for found in SPELT_DATE.findall(text)),
     ]
     return filter(None, (unambiguous_date(one) for one in spellings if isinstance(one, str)))

@@ -5,8 +5,8 @@ from typing import Any
 
 from pipeline.errors import FileError
 from pipeline.sources import bbc, espn, espn_archive, football_data, own_odds, pages, plain
+from pipeline.sources.cells import headings, missing_from
 from pipeline.sources.records import Document, Records
-from pipeline.sources.sheet import column_key, headings
 from pipeline.sources.text import decode, parse_json
 
 # The kinds name folders of the raw archive, so they never change.
@@ -23,7 +23,7 @@ READERS: dict[str, Callable[[Document], Records]] = {
     "listing-page": pages.read_listing,
     "commentary-page": pages.read_commentary,
 }
-SHEETS = {
+SHEETS: dict[str, tuple[str, ...]] = {
     "football-data": football_data.COLUMNS,
     "plain-commentary": plain.COLUMNS,
     "own-odds": own_odds.COLUMNS,
@@ -64,15 +64,17 @@ def json_kind(reply: Any) -> str | None:
 
 
 def _sheet_kind(text: str, file: str) -> str | None:
-    near_miss = None
+    near_misses = []
     for index, _, keys in headings(text):
         for kind, columns in SHEETS.items():
-            missing = [name for name in columns if column_key(name) not in keys]
+            missing = missing_from(keys, columns)
             if not missing:
                 return kind
             if len(missing) == 1 and kind in ("football-data", "plain-commentary", "own-odds"):
-                cause = f"the header has no {missing[0]} column. It needs {','.join(columns)}"
-                near_miss = near_miss or FileError(file, cause, index + 1)
-    if near_miss:
-        raise near_miss
+                near_misses.append((columns, missing[0], index + 1))
+    if near_misses:
+        columns, name, line = max(near_misses, key=lambda miss: len(miss[0]))
+        raise FileError(
+            file, f"the header has no {name} column. It needs {','.join(columns)}", line
+        )
     return None

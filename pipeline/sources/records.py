@@ -10,26 +10,29 @@ from pipeline.reference import COMPETITIONS
 
 SIDES = ("home", "away")
 COUNTS = ("goals", "half_time_goals", "shots", "on_target", "corners", "reds")
+MAX_GOALS = 99
 
 # One source's account of one match. `report_id` numbers a document's reports from zero.
 REPORTS = pl.Schema(
-    {
-        "report_id": pl.Int64(),
-        "source": pl.String(),
-        "source_id": pl.String(),
-        "competition": pl.String(),
-        "season": pl.String(),
-        "stage": pl.String(),
-        # played, scheduled, in_play, postponed or abandoned; null if only the commentary says.
-        "status": pl.String(),
-        "match_date": pl.Date(),
-        "days_late": pl.Int32(),
-        "kickoff": pl.Datetime(),
-        "home_name": pl.String(),
-        "away_name": pl.String(),
-    }
-    | {f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES}
-    | {f"{side}_provider_xg": pl.Float64() for side in SIDES}
+    dict[str, pl.DataType](
+        {
+            "report_id": pl.Int64(),
+            "source": pl.String(),
+            "source_id": pl.String(),
+            "competition": pl.String(),
+            "season": pl.String(),
+            "stage": pl.String(),
+            # played, scheduled, in_play, postponed or abandoned; null if only the commentary says.
+            "status": pl.String(),
+            "match_date": pl.Date(),
+            "days_late": pl.Int32(),
+            "kickoff": pl.Datetime(),
+            "home_name": pl.String(),
+            "away_name": pl.String(),
+            **{f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES},
+            **{f"{side}_provider_xg": pl.Float64() for side in SIDES},
+        }
+    )
 )
 LINES = pl.Schema(
     {"report_id": pl.Int64, "sequence": pl.Int32, "clock": pl.String, "text": pl.String}
@@ -88,13 +91,25 @@ class Records:
 
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """The schema's columns in its order and types, null where the frame lacks them."""
-    missing = (pl.lit(None).alias(name) for name in schema if name not in frame.columns)
-    typed = frame.with_columns(missing).select(schema.names()).cast(schema)
-    return typed.head(len(frame))
+    columns = set(frame.columns)
+    return (
+        frame.lazy()
+        .select(
+            (pl.col(name) if name in columns else pl.repeat(None, len(frame)))
+            .cast(kind)
+            .alias(name)
+            for name, kind in schema.items()
+        )
+        .collect()
+    )
 
 
 def report_frame(reports: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
     rows = [{"days_late": 0, **report, "report_id": index} for index, report in enumerate(reports)]
+    for name, value in (fact for row in rows for fact in row.items()):
+        is_blank = name.endswith("_name") and not (value or "").strip()
+        if is_blank or (name.endswith("_goals") and not 0 <= (value or 0) <= MAX_GOALS):
+            raise ValueError(f"a match has {value!r} as its {name.replace('_', ' ')}")
     return pl.DataFrame(rows, schema=REPORTS)
 
 

@@ -9,6 +9,7 @@ from polars.testing import assert_frame_equal
 from pipeline.errors import FileError
 from pipeline.sources import readers
 from pipeline.sources.records import Document
+from tests.replies import Event, bbc_listing
 from tests.support import commentary_csv, fixture, fixtures, match_lines, result, results, season
 
 CLEAN = results(*season(clubs=("Northby", "Sankt Örn", "Eastwick", "Westmere")))
@@ -49,6 +50,13 @@ SAVED = {
     "trailing separators": CLEAN.replace("\n", ",,,\n"),
     "everything quoted": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
     "goals as decimals": CLEAN.replace(",1,0,", ",1.0,0.0,"),
+    "french excel": CLEAN.replace(",", ";").replace(".", ",").replace("15:00", "15h00"),
+    "american excel, reading days as months": dates_as(
+        lambda d, m, y: f"{d}/{m}/{y}" if int(d) > 12 else f"{int(d)}/{int(m)}/{y}"
+    ),
+    "times as shares of a day": CLEAN.replace("15:00", "0.625"),
+    "scientific numbers": CLEAN.replace("2.1,", "2.10E+00,"),
+    "old column names": CLEAN.replace("HomeTeam,AwayTeam,FTHG,FTAG", "HT,AT,HG,AG"),
     "joined files": CLEAN.replace("\nE0,31", f"\n{CLEAN.split()[0]}\nE0,31"),
 }
 
@@ -70,6 +78,13 @@ BROKEN = {
     "line 2: Date '02/06/2026' could have the day or the month first": fixtures(
         *(fixture(f"2026-0{month}-02", "A", "B") for month in (6, 7, 8))
     ),
+    "line 5: Date '2024-07-09' may have had its day and month swapped": dates_as(
+        lambda d, m, y: f"{d}/{m}/{y}" if int(d) > 12 else f"{y}-{d}-{m}"
+    ),
+    "line 1: the header has no competition column": "date,home_team,away_team,market,selection,odds",
+    "a match has None as its home name": bbc_listing([Event()]).replace('"Northby Town"', "null"),
+    "a match has -1 as its home goals": bbc_listing([Event(score=(-1, 0))]),
+    "a value is of the wrong type": bbc_listing([Event(id=[])]),
     "line 2: FTHG 'two' is not a whole number": results(result("2024-08-17", "A", "B", ("two", 0))),
     "line 2: FTAG '-1' is not a whole number": results(result("2024-08-17", "A", "B", (1, -1))),
     "line 2: FTAG is missing": results(result("2024-08-17", "A", "B", (1, ""))),
@@ -157,15 +172,51 @@ def test_files_past_the_limits_are_refused_unread(user):
     huge = user.write("huge.csv", "")
     with huge.open("wb") as sparse:
         sparse.truncate(2**33)
-    assert "larger than the limit of 200 MB" in user.is_refused("import", huge)
+    assert "larger than the limit of 50 MB" in user.is_refused("import", huge)
     with (
         zipfile.ZipFile(huge, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed,
         packed.open("E0.csv", "w") as member,
     ):
-        for _ in range(201):
+        for _ in range(51):
             member.write(bytes(2**20))
-    assert "larger than the limit of 200 MB" in user.is_refused("import", huge)
+    assert "larger than the limit of 50 MB" in user.is_refused("import", huge)
     workbook = user.write("book.xlsx", "")
     with zipfile.ZipFile(workbook, "w") as packed:
         packed.writestr("[Content_Types].xml", "")
     assert "Save the sheet as CSV" in user.is_refused("import", workbook)
+
+
+@pytest.mark.parametrize("club", ["Ström\N{MINUS SIGN}by", "Göztepe", "Nott\u2019m", "Łódź", "É"])
+def test_a_short_utf_8_file_keeps_its_letters(club):
+    assert read(results(result("2024-08-17", club, "B"))).reports["home_name"][0] == club
+
+
+def test_joined_seasons_are_each_read_under_their_own_header():
+    joined = read(
+        "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,B365H,B365D,B365A\nE0,17/08/19,A,B,1,0,2,3,4\n"
+        "\ufeffDiv,Date,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HST\nE1,17/08/2024,C,D,0,2,9,8,7\n"
+    )
+    assert joined.reports["competition", "season", "away_goals", "home_shots"].rows() == [
+        ("E0", "2019-20", 0, None),
+        ("E1", "2024-25", 2, 9),
+    ]
+    assert sorted(joined.odds["report_id", "odds"].rows()) == [(0, 2), (0, 3), (0, 4)]
+
+
+def test_a_handicap_turned_into_a_date_is_noted():
+    records = read("Div;Date;HomeTeam;AwayTeam;AHh;PAHH;PAHA\nE0;17.08.2024;A;B;01. Mai;1,9;2\n")
+    assert records.odds.is_empty()
+    assert records.notes == ("line 2: AHH '01. Mai' is not a handicap, so it was left out",)
+
+
+def test_a_header_alone_holds_no_matches(user):
+    assert "it holds no matches" in user.archives(results(), commentary_csv([])).stderr
+
+
+def test_archive_ids_may_be_saved_as_decimals(user):
+    user.write("leagues.csv", "seasonType,seasonSlug,midsizeName\n7,league,ENG.1\n")
+    user.write("teams.csv", "teamId,displayName,slug\n1,Northby,n\n2,Southam,s\n")
+    header = "seasonType,eventId,date,homeTeamId,awayTeamId,homeTeamScore,awayTeamScore,statusId"
+    row = "7.0,55.0,2024-08-17 14:00:00,1.0,2.0,3.0,0.0,28.0"
+    user.types("import", user.write("fixtures.csv", f"{header}\n{row}\n"))
+    assert user.rows("select home_team, home_goals from matches") == [("Northby", 3)]

@@ -1,0 +1,159 @@
+"""Feed damaged files to every reader. Anything but a result or a message is a finding.
+
+Run from the project's root: python -m benchmarks.fuzz [--seconds 60] [--seed 0] [--only page]
+"""
+
+# The builders of invented files belong to the tests, which have no types.
+# mypy: allow-untyped-calls
+
+import argparse
+import io
+import json
+import random
+import re
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pipeline import parsing
+from pipeline.commentary import grammar, summary
+from pipeline.errors import XgbetError
+from pipeline.settings import Settings
+from pipeline.sources import gather, readers, user_tables
+from pipeline.sources.html import nested
+from pipeline.storage.home import Home
+from tests import replies, support
+
+SLOW_SECONDS = 2
+TOKENS = [
+    *"\"',;\t\r\n\0<>()[]{}.-/:+=\\^$*\ufeff\u00e9\u0663\u00b2\u2028",
+    *("", "0", "-1", "1e999", "nan", "9" * 30, "9" * 5000, "0001-01-01", "9999-12-31T23:59-12:00"),
+    *("Goal! ", "Own Goal by ", " 1, ", " Assisted by ", "<b>", "<table>", "<!--", "\\ud800"),
+]
+VALUES: list[Any] = [None, True, -1, 0.5, 10**12, 10**30, "", "x", "\ud800", [], [[]], {}, {"a": 1}]
+Reader = Callable[[Path], object]
+
+
+def read_import(path: Path) -> None:
+    for document in gather.documents(gather.open_files(path, named=True)):
+        lines = grammar.in_play(readers.read(document).lines)
+        if len(lines):
+            for step in (grammar.attempts, summary.summaries, summary.own_goals):
+                step(lines)
+
+
+def read_settings(path: Path) -> Settings:
+    return Settings.load(Home(path.parent))
+
+
+def seeds() -> dict[str, tuple[Reader, str]]:
+    """Invented files that read cleanly."""
+    lines = support.match_lines(score=(2, 1), shots=(4, 3))
+    event = replies.Event(score=(2, 1), lines=lines)
+    feed = [{"minute": clock, "text": text} for clock, text in lines]
+    match = "competition,date,home_team,away_team"
+    return {
+        "grammar": (parsing.attempts_in, "\n".join(map(" ".join, lines))),
+        "commentary": (read_import, support.commentary_csv(lines)),
+        "commentary-parsed": (parsing.attempts_in, support.commentary_csv(lines)),
+        "page": (read_import, replies.commentary_page(event)),
+        "page-json": (read_import, replies.page_with_json({"startDate": event.kickoff, "a": feed})),
+        "page-listing": (read_import, replies.sporting_life_listing([event])),
+        "bbc-listing": (read_import, replies.bbc_listing([event])),
+        "bbc-stream": (read_import, json.dumps(replies.bbc_pages(event))),
+        "espn-scoreboard": (read_import, replies.espn_scoreboard([event])),
+        "espn-summary": (read_import, replies.espn_summary(event)),
+        "espn-parsed": (parsing.attempts_in, replies.espn_summary(event)),
+        "season": (read_import, support.results(*support.season()[:3])),
+        "zip": (read_import, support.results(*support.season()[:3])),
+        "odds": (
+            read_import,
+            f"{match},time,market,selection,line,odds\nE0,2024-08-17,A,B,15:00,total,over,2.5,6/4\n",
+        ),
+        "aliases": (user_tables.read_aliases, "country,alias,club\nEngland,Northby Town,Northby\n"),
+        "corrections": (
+            user_tables.read_corrections,
+            f"{match},home_goals,away_goals\nE0,17 Aug 2024,A,B,1,0\n",
+        ),
+        "settings": (
+            read_settings,
+            "bank = 10\ncompetitions = ['E0']\n[models.elo]\n[strategies.mine]\nmodel = 'elo'\n",
+        ),
+    }
+
+
+def mutate_text(text: str, rng: random.Random) -> str:
+    """Drop, repeat or replace a few words or marks."""
+    words = re.findall(r"\w+|\W", text)
+    for _ in range(rng.choice((1, 1, 2, 5))):
+        start = rng.randrange(len(words) + 1)
+        span = slice(start, start + rng.choice((0, 1, 1, 1, 3, 30)))
+        copies = words[span] * rng.choice((0, 2, 300))
+        words[span] = rng.choice((copies, [rng.choice(TOKENS)], rng.sample(words or [""], 1)))
+    return "".join(words)
+
+
+def mutate_json(text: str, rng: random.Random) -> str:
+    """Change one value and keep the JSON valid, in a reply or inside a page."""
+    start = min(text.index("{"), text.index("["))
+    data, end = json.JSONDecoder().raw_decode(text, start)
+    holder: Any = rng.choice([one for one in nested(data) if one and isinstance(one, dict | list)])
+    key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    holder[key] = rng.choice(rng.choice((VALUES, TOKENS)))
+    return text[:start] + json.dumps(data) + text[end:]
+
+
+def damaged(name: str, text: str, rng: random.Random) -> bytes:
+    if name == "zip":
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            archive.writestr(zipfile.ZipInfo("E0.csv"), text, zipfile.ZIP_DEFLATED)
+        content = bytearray(packed.getvalue())
+        content[rng.randrange(len(content))] = rng.randrange(256)
+        return bytes(content)
+    mutate = mutate_json if '{"' in text and rng.random() < 0.7 else mutate_text
+    encoded = mutate(text, rng).encode(rng.choice(["utf-8"] * 8 + ["utf-16", "cp1252"]), "replace")
+    return encoded[: rng.randrange(len(encoded) + 1)] if rng.random() < 0.1 else encoded
+
+
+def finding(reader: Reader, path: Path) -> str | None:
+    started = time.process_time()
+    try:
+        reader(path)
+    except XgbetError:
+        pass
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # A panic in polars is not an Exception.
+        return f"{type(error).__name__}: {ascii(str(error))[:100]}"
+    return "slow" if time.process_time() - started > SLOW_SECONDS else None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", default="", help="the start of the names of the seeds to use")
+    options = parser.parse_args()
+    chosen = [(name, *seed) for name, seed in seeds().items() if name.startswith(options.only)]
+    rng, folder = random.Random(options.seed), Path(tempfile.mkdtemp(prefix="xgbet-fuzz-"))
+    # Only the settings are found by their file's name, so one path serves every reader.
+    path = Home(folder).settings
+    found: set[tuple[str, str]] = set()
+    cases, deadline = 0, time.monotonic() + options.seconds
+    while time.monotonic() < deadline:
+        name, reader, text = chosen[cases % len(chosen)]
+        path.write_bytes(damaged(name, text, rng))
+        cases += 1
+        if (fault := finding(reader, path)) and (name, fault[:40]) not in found:
+            found.add((name, fault[:40]))
+            print(f"{path.rename(folder / f'{name}-{cases}')}: {fault}", flush=True)
+    print(f"{cases:,} cases, {len(found)} findings")
+    return bool(found)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
