@@ -4,7 +4,7 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from math import ceil
 from typing import TypeVar
 
@@ -22,9 +22,7 @@ def printable(text: str) -> str:
     return CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def track(
-    items: Collection[Item], doing: str, name: Callable[[Item], str] | None = None
-) -> Iterator[Item]:
+def track(items: Collection[Item], doing: str) -> Iterator[Item]:
     """Iterate under a bar with the time left, where a terminal is there to show it."""
     if not sys.stderr.isatty() or not items:
         yield from _logged(items, doing)
@@ -37,7 +35,6 @@ def track(
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True) as bar:
         task = bar.add_task(doing, total=len(items))
         for item in items:
-            bar.update(task, description=f"{doing} {name(item):24}" if name else doing)
             yield item
             bar.advance(task)
 

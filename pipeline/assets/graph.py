@@ -44,14 +44,14 @@ def warehouse(build: Build) -> None:
 
 
 BUILDERS = {table.name: one for one in (*_TABLE_STEPS, warehouse, report) for table in one.tables}
-_NEEDS = {
+NEEDS = {
     one.name: {BUILDERS[table].name for table in one.reads if table in BUILDERS}
     for one in BUILDERS.values()
 }
 STEPS: list[Step] = [
     BUILDERS[name]
     for name in TopologicalSorter(
-        {name: sorted(needs) for name, needs in _NEEDS.items()}
+        {name: sorted(needs) for name, needs in NEEDS.items()}
     ).static_order()
 ]
 
@@ -60,6 +60,6 @@ def downstream_of(names: Iterable[str]) -> set[str]:
     """These steps, and all that are built from them."""
     found = set(names)
     for one in STEPS:
-        if _NEEDS[one.name] & found:
+        if NEEDS[one.name] & found:
             found.add(one.name)
     return found

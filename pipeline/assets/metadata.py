@@ -93,7 +93,7 @@ def _text(value: object) -> str:
     text = (
         ""
         if value is None
-        else f"{value:.4g}"
+        else f"{round(value, 4):.10g}"
         if isinstance(value, float)
         else " ".join(str(value).split())[:160]
     )

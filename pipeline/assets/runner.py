@@ -1,11 +1,13 @@
 """Run steps in order, check what they build, and refuse to build on anything out of date."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from graphlib import TopologicalSorter
 from time import perf_counter
 
 from pipeline import clock, progress
-from pipeline.assets.graph import BUILDERS, CHECKS, STEPS, downstream_of
+from pipeline.assets.graph import BUILDERS, CHECKS, NEEDS, STEPS, downstream_of
 from pipeline.assets.sql import Check
 from pipeline.assets.step import Build, Step
 from pipeline.errors import XgbetError
@@ -17,6 +19,8 @@ from pipeline.storage.warehouse import Row
 # The steps that have run and passed their checks since anything upstream of them last ran.
 CURRENT = "_current_steps"
 EXAMPLES = 20
+# SQL runs outside the interpreter's lock, so it can overlap a step that is mostly Python.
+WORKERS = 2
 
 
 @dataclass(frozen=True)
@@ -40,20 +44,46 @@ def run_steps(build: Build, tables: Collection[str]) -> Iterator[Built]:
     chosen = [step for step in STEPS if any(table.name in tables for table in step.tables)]
     current = set(db.column(f"from {CURRENT}")) - downstream_of(step.name for step in chosen)
     _remember(db, current)
-    for step in progress.track(chosen, "Building", lambda step: step.name):
-        needed = {BUILDERS[table].name for table in step.reads if table in BUILDERS}
-        if stale := sorted(needed - current):
+    names = {step.name for step in chosen}
+    for step in chosen:
+        if stale := sorted(NEEDS[step.name] - current - names):
             raise XgbetError(
                 f"{step.name} needs {stale[0]}, which is out of date. Materialize that too."
             )
+    with ThreadPoolExecutor(WORKERS) as pool:
+        finished = _as_built(pool, build, names)
+        for _, built in zip(progress.track(chosen, "Building"), finished, strict=True):
+            yield built
+    _remember(db, current | names)
+
+
+def _as_built(pool: ThreadPoolExecutor, build: Build, names: set[str]) -> Iterator[Built]:
+    """Start each step as soon as all that it reads has passed its checks."""
+    order = TopologicalSorter({name: NEEDS[name] & names for name in sorted(names)})
+    order.prepare()
+    running: set[Future[Built]] = set()
+    sound: list[Built] = []
+    while order.is_active():
+        running |= {pool.submit(_run, BUILDERS[name], build) for name in order.get_ready()}
+        # Only now, so that the workers are busy while the caller reports these.
+        yield from sound
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        sound = [future.result() for future in done]
+        for built in sound:
+            if fault := _fault(built.findings):
+                yield from sound
+                raise XgbetError(fault)
+            order.done(built.step.name)
+    yield from sound
+
+
+def _run(step: Step, build: Build) -> Built:
+    with build.db.for_this_thread() as db:
         started = perf_counter()
-        step.run(build)
+        step.run(replace(build, db=db))
         seconds = perf_counter() - started
-        findings = [run_check(db, check) for check in CHECKS if BUILDERS.get(check.table) is step]
-        yield Built(step, seconds, findings)
-        _stop_if_broken(findings)
-        current.add(step.name)
-    _remember(db, current)
+        checks = (check for check in CHECKS if BUILDERS[check.table] is step)
+        return Built(step, seconds, [run_check(db, check) for check in checks])
 
 
 def rebuild_from(home: Home, first_step: str) -> None:
@@ -80,17 +110,18 @@ def run_check(db: BuildDatabase, check: Check) -> Finding:
     return Finding(check, max(failures, default=0), rows)
 
 
-def _stop_if_broken(findings: list[Finding]) -> None:
+def _fault(findings: list[Finding]) -> str | None:
     for finding in findings:
         if finding.failures and finding.check.blocking:
             example = ", ".join(
                 f"{column} {value}" for column, value in finding.examples[0].items()
             )
-            raise XgbetError(
+            return (
                 f"Nothing was published, because {finding.check.table} failed its check "
                 f"'{finding.check.name}' on {finding.failures} rows, such as {example}. "
                 f"{finding.check.description}"
             )
+    return None
 
 
 def _remember(db: BuildDatabase, current: set[str]) -> None:

@@ -62,3 +62,6 @@ def main() -> None:
     except (XgbetError, OSError, duckdb.IOException) as error:
         say(f"Error: {error}")
         sys.exit(1)
+    finally:
+        # Otherwise the interpreter spends a second on its way out, collecting Dagster's objects.
+        gc.freeze()

@@ -41,6 +41,12 @@ class BuildDatabase(Database):
             connection.execute("set enable_progress_bar = false")
             yield cls(connection)
 
+    @contextmanager
+    def for_this_thread(self) -> Iterator[Self]:
+        with self.connection.cursor() as connection:
+            connection.execute("set enable_progress_bar = false")
+            yield type(self)(connection)
+
     def execute(self, sql: str, **parameters: object) -> None:
         self.connection.execute(sql, parameters)
 
