@@ -239,9 +239,12 @@ def understat(db: Warehouse, data: Path) -> None:
     )
     ours = db.query(
         """select match_date::varchar as day, unnest([h.home_team, h.away_team]) as team,
-            unnest([h.home_model_xg, h.away_model_xg]) as "The richer model", unnest([h.home_xg, h.away_xg]) as "The calibration table",
-            unnest([s.home_xg, s.away_xg]) as "Shot counts", unnest([h.home_goals, h.away_goals])::double as "Goals"
-        from match_history as h join shot_xg as s using (match_id) where competition = 'E0' and xg_source = 'commentary'"""
+            unnest([h.home_model_xg, h.away_model_xg]) as "The richer model",
+            unnest([h.home_xg, h.away_xg]) as "The calibration table",
+            unnest([s.home_xg, s.away_xg]) as "Shot counts",
+            unnest([h.home_goals, h.away_goals])::double as "Goals"
+        from match_history as h join shot_xg as s using (match_id)
+        where competition = 'E0' and xg_source = 'commentary'"""
     )
     both = ours.join(theirs, on=["day", "team"])
     table(

@@ -1,4 +1,4 @@
-"""Twenty kills, two runs at once, a full disk and an open notebook: `python -m benchmarks.endurance`.
+"""Kills, two runs at once, a full disk and an open notebook: `python -m benchmarks.endurance`.
 
 It runs on simulated data. The full disk is a small tmpfs, so that part needs root on Linux.
 """
@@ -57,9 +57,7 @@ def main(folder: Path) -> None:
         _require(
             all(run.is_finished for run in instance.get_runs()), "a killed run is still started"
         )
-    print(
-        f"{KILLS} kills and two runs at once: {len(_bets(home))} bets whole, {len(readings)} clean reads."
-    )
+    print(f"{KILLS} kills, two runs at once: {len(_bets(home))} bets whole, {len(readings)} reads.")
     _full_disk(home, folder / "small")
 
 

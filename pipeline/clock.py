@@ -9,6 +9,8 @@ from pipeline.errors import XgbetError
 UK = ZoneInfo("Europe/London")
 # football-data's first.
 FIRST_SEASON = "1993-94"
+# The models and `sharp` were tuned on the seasons before this.
+FIRST_REPORTING_SEASON = "2019-20"
 
 
 def now() -> datetime:

@@ -29,13 +29,13 @@ STORED = """
 # The host's division on the day, or its nearest, and the market's price if they were about to meet.
 FIXTURE = """
     select
-        'what-if' as match_id, d.country, d.competition, d.tier, $season as season, 'league' as stage,
-        $day::date as match_date, $day::date as cutoff, $home as home_team, $away as away_team,
-        columns('^early_')
+        'what-if' as match_id, d.country, d.competition, d.tier, $season as season,
+        'league' as stage, $day::date as match_date, $day::date as cutoff,
+        $home as home_team, $away as away_team, columns('^early_')
     from division_members as d
     left join fixtures as f
-        on f.country = d.country and f.home_team = $home and f.away_team = $away and not f.is_what_if
-        and $day between f.cutoff and f.match_date
+        on f.country = d.country and f.home_team = $home and f.away_team = $away
+        and not f.is_what_if and $day between f.cutoff and f.match_date
     where d.country = $country and d.team = $home
     order by d.season > $season, abs(d.year - $season[:4]::integer) limit 1
 """
@@ -62,8 +62,8 @@ def rates_for(db: Database, home: Row, away: Row, model: str, day: date | None =
         found = _priced(db, _models(db), model, fixture).select(Rates._fields).to_dicts()
     if not found:
         raise XgbetError(
-            f"{model} has no price for {home['club']} v {away['club']}. Try another --model, or --as-of "
-            "a day when both were playing."
+            f"{model} has no price for {home['club']} v {away['club']}. "
+            "Try another --model, or --as-of a day when both were playing."
         )
     return Rates(**found[0])
 

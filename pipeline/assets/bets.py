@@ -15,7 +15,8 @@ PRICES = """
 OFFERS = """
     with early as not materialized (from odds where not is_closing and market in $markets)
     select
-        o.match_id, o.market, o.selection, o.line, o.side, o.bookmaker, o.odds, o.known_at as priced_at,
+        o.match_id, o.market, o.selection, o.line, o.side, o.bookmaker, o.odds,
+        o.known_at as priced_at,
         if(o.bookmaker in $exchanges, $commission, 0.0)::double as commission,
         average.odds as average_odds
     from early as o

@@ -8,7 +8,8 @@ from pipeline.queries import JUDGED_BETS
 RECENT_BETS = """
     from ledger
     where book = 'backtest' and season in (
-        select season from matches semi join bettable_matches using (match_id) where status = 'played'
+        select season from matches semi join bettable_matches using (match_id)
+        where status = 'played'
         group by season
         qualify count(*) >= max(count(*)) over () / 10
         order by season desc limit 3

@@ -39,7 +39,7 @@ CHECKS = [*(key_check(table) for table in TABLES.values() if table.key), *sql_ch
     reads=sorted(TABLES.keys() - {name for one in _TABLE_STEPS for name in one.reads}),
 )
 def warehouse(build: Build) -> None:
-    """The read-only copy of every table that commands and notebooks open. It changes all at once."""
+    """The read-only copy of every table that commands and notebooks open, replaced whole."""
     build.db.publish(build.home)
 
 

@@ -8,7 +8,8 @@ OTHER_NAMES = """
     from parsed_attempts join source_reports using (report_id) join competitions using (competition)
     where club is not null
     union
-    select country, unnest([home_name, away_name]) from own_scores join competitions using (competition)
+    select country, unnest([home_name, away_name])
+    from own_scores join competitions using (competition)
     union
     select country, alias from club_aliases
 """

@@ -14,13 +14,14 @@ from pipeline.storage.warehouse import Database, Row
 GLOSSARY = {row["column"]: row["description"] for row in data_rows("columns.csv")}
 PREVIEW_ROWS = 5
 BAR_WIDTH = 30
-# Each gives a label and a value.
+# Each ends with the value to draw.
 CHARTS = {
-    "xg_calibration": "select attempt_type, xg from xg_calibration qualify season = max(season) over () order by xg desc",
+    "xg_calibration": """select attempt_type, xg from xg_calibration
+        qualify season = max(season) over () order by xg desc""",
     "match_xg": "select xg_source, count(*) as matches from match_xg group by 1 order by 2 desc",
     "attempts": "select outcome, count(*) as attempts from attempts group by 1 order by 2 desc",
-    "model_scores": "select model, gap as gap_to_the_close from model_scores where split = 'all' order by gap",
-    "ledger": "select book || ' ' || strategy as record, sum(profit) as profit from ledger group by 1 order by 1",
+    "model_scores": "select model, gap from model_scores where split = 'all' order by gap",
+    "ledger": "select book, strategy, sum(profit) as profit from ledger group by all order by all",
     "problems": "select kind, count(*) as problems from problems group by 1 order by 2 desc",
 }
 

@@ -17,7 +17,7 @@ PARSERS = {
     Table(
         "source_reports", "Every account of a match in every archived file, as its source gave it."
     ),
-    Table("source_odds", "Every price in every archived file."),
+    Table("source_odds", "The prices in the archived files, less those that a later copy repeats."),
     Table("commentary_lines", "Every line of live text in every archived file, oldest first."),
     group="parsed",
     reads=("raw_results", "raw_fixtures", "raw_commentary"),

@@ -45,7 +45,8 @@ def sql_checks() -> Iterator[Check]:
 def key_check(table: Table) -> Check:
     key = ", ".join(table.key)
     nulls = " or ".join(f"{column} is null" for column in table.key)
-    sql = f"select {key}, count(*) as copies from {table.name} group by {key} having copies > 1 or {nulls}"
+    sql = f"""select {key}, count(*) as copies from {table.name}
+        group by {key} having copies > 1 or {nulls}"""
     return Check(table.name, "key", f"One row for each {key}.", sql)
 
 

@@ -13,7 +13,7 @@ from pipeline.models import xg
     key=("season", "feature", "value"),
 )
 def xg_model(build: Build) -> None:
-    """The richer xG model for each season, fitted on earlier ones: the log odds that each feature adds."""
+    """The log odds that each feature adds in the richer xG model, fitted on earlier seasons."""
     db = build.db
     attempts, published = db.table("match_attempts"), db.table("published_xg")
     season, models, modelled = pl.col("season"), [], []

@@ -15,13 +15,14 @@ from pipeline.cli.reading import (
     one_of,
     open_warehouse,
     scope,
+    warn_if_tuned_on,
 )
+from pipeline.clock import FIRST_REPORTING_SEASON
 from pipeline.errors import XgbetError
 from pipeline.progress import say
 from pipeline.queries import IN_SCOPE, model_sql, narrowed
 from pipeline.storage.warehouse import Row, Warehouse
 
-LAST_TUNING_SEASON, FIRST_REPORTING_SEASON = "2018-19", "2019-20"
 MODELS: Layout = {
     "Model": "{model}",
     "Matches": lambda row: f"{row['matches_with_close'] or row['matches']:,}",
@@ -101,7 +102,7 @@ def backtest(
     parameters = scope(competition or settings["bet_on"], first, last)
     if first is None:
         [latest] = warehouse.column(f"select max(season) from ({Evidence.MATCHES})", **parameters)
-        if latest and latest > LAST_TUNING_SEASON:
+        if latest and latest >= FIRST_REPORTING_SEASON:
             parameters["first_season"] = FIRST_REPORTING_SEASON
     evidence = Evidence(warehouse, parameters, model, strategy)
     if form is not Format.TABLE:
@@ -123,7 +124,7 @@ class Evidence:
     """The back-test's SQL models, run again on the matches that were asked for."""
 
     MATCHES = f"from main.matches where status = 'played' and stage = 'league' and {IN_SCOPE}"
-    BETS = f"from main.ledger where book = 'backtest' and match_id in (select match_id from ({MATCHES}))"
+    BETS = f"from main.ledger semi join ({MATCHES}) using (match_id) where book = 'backtest'"
 
     def __init__(
         self,
@@ -136,17 +137,14 @@ class Evidence:
         self._only = {"model": model, "strategy": strategy}
 
     def introduce(self) -> None:
-        about = f"select count(*) as matches, min(season) as first, max(season) as last, list(distinct competition order by competition) as leagues from ({self.MATCHES})"
+        about = f"""select count(*) as matches, min(season) as first, max(season) as last,
+            string_agg(distinct competition, ', ' order by competition) as leagues
+            from ({self.MATCHES})"""
         [span] = self._warehouse.rows(about, **self._parameters)
         if not span["matches"]:
             raise XgbetError("There are no played matches in those competitions and seasons.")
-        paragraph(
-            f"{span['matches']:,} matches of {', '.join(span['leagues'])}, {span['first']} to {span['last']}."
-        )
-        if span["first"] <= LAST_TUNING_SEASON:
-            say(
-                f"The models were tuned on seasons up to {LAST_TUNING_SEASON}, so those flatter them."
-            )
+        paragraph("{matches:,} matches of {leagues}, {first} to {last}.".format(**span))
+        warn_if_tuned_on(span["first"])
 
     def rows(self, part: Part) -> list[Row]:
         rows = self._all_rows(part)
@@ -214,7 +212,7 @@ def _print(part: Part, rows: list[Row], *, brief: bool, default_model: str) -> N
             )
     else:
         compared = rows[0]["strategies_compared"]
-        title = f"Is it luck? {compared} {'strategy was' if compared == 1 else 'strategies were'} compared."
+        title = f"Is it luck? Strategies compared: {compared}."
         table(rows, STRATEGIES, title)
         for row in rows:
             paragraph(f"{row['strategy']}: {row['verdict']}")

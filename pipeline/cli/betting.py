@@ -17,6 +17,7 @@ from pipeline.cli.reading import (
     one_of,
     open_warehouse,
     scope,
+    warn_if_tuned_on,
 )
 from pipeline.progress import say
 from pipeline.queries import IN_SCOPE, model_sql, narrowed
@@ -130,7 +131,8 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
         for row, hold in zip(upcoming, holds, strict=True)
         if not hold
     ]
-    priced = "select count(*) from matches semi join strategy_games using (match_id) where coalesce(kickoff, match_date) > $now"
+    priced = """select count(*) from matches semi join strategy_games using (match_id)
+        where coalesce(kickoff, match_date) > $now"""
     [fixtures] = warehouse.column(priced, now=now)
     nothing = (
         "No value this week."
@@ -187,12 +189,15 @@ def ledger(
         "book": book and book.value,
         "strategy": one_of(strategy, sorted(known), "strategy"),
     }
-    chosen = f"from main.ledger where {IN_SCOPE} and book = coalesce($book, book) and strategy = coalesce($strategy, strategy)"
+    chosen = f"""from main.ledger where {IN_SCOPE}
+        and book = coalesce($book, book) and strategy = coalesce($strategy, strategy)"""
     empty = (
         f"The {book} book has no such bets."
         if book
         else "There are no such bets. They need matches with odds."
     )
+    first_season = f"select min(season) from ({chosen}) where book = 'backtest'"
+    warn_if_tuned_on(warehouse.column(first_season, **parameters)[0])
     if by is None and form is not Format.TABLE:
         show(warehouse.rows(chosen, **parameters), form, empty=empty)
         return
@@ -216,7 +221,9 @@ def ledger(
                 SPLIT,
                 "Settled bets",
             )
-        latest = f"from (from ({chosen}) order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}) order by book, match_date, length(bet_id), bet_id"
+        latest = f"""from (
+            {chosen} order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}
+        ) order by book, match_date, length(bet_id), bet_id"""
         show(warehouse.rows(latest, **parameters), form, BETS, title="The latest bets", empty=empty)
 
 

@@ -74,7 +74,8 @@ def table(
     )
     season = _season(warehouse, "league_tables", season, code)
     rows = warehouse.rows(
-        "from league_tables where competition = $code and season = $season and venue = $venue order by rank",
+        """from league_tables
+        where competition = $code and season = $season and venue = $venue order by rank""",
         code=code,
         season=season,
         venue=venue.value,
@@ -83,7 +84,7 @@ def table(
     title = (
         f"{COMPETITIONS[code].name} {season}, {venue}. {share:.0%} of matches have commentary xG."
     )
-    empty = f"There is no table for {code} {season}. There are tables for {', '.join(sorted(held)) or 'no league'}."
+    empty = f"There is no such table. Leagues with results: {', '.join(sorted(held)) or 'none'}."
     show(rows, form, LEAGUE_TABLE, title=title, empty=empty)
 
 
@@ -103,7 +104,8 @@ def players(
     season = _season(warehouse, "player_xg", season, code)
     rows = warehouse.rows(
         """from player_xg
-        where season = $season and competition = coalesce($code, competition) and team = coalesce($team, team)
+        where season = $season and competition = coalesce($code, competition)
+            and team = coalesce($team, team)
         order by xg desc, player, team, competition limit $limit""",
         season=season,
         code=code,
@@ -155,5 +157,6 @@ def parse(
 def _season(warehouse: Warehouse, table: str, season: str | None, code: str | None) -> str:
     if season:
         return clock.parse_season(season)
-    latest = "select max(season) from query_table($table) where competition = coalesce($code, competition)"
+    latest = """select max(season) from query_table($table)
+        where competition = coalesce($code, competition)"""
     return warehouse.column(latest, table=table, code=code)[0] or ""

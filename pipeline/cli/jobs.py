@@ -49,13 +49,16 @@ def import_files(
         say(note)
     if len(result.notes) > NOTES_SHOWN:
         say(
-            f"There are {len(result.notes) - NOTES_SHOWN} more such notes. `xgbet status` has those on archived files."
+            f"There are {len(result.notes) - NOTES_SHOWN} more such notes. "
+            "`xgbet status` has those on archived files."
         )
     say(f"Archived {summary.count(result.new, 'new file')}, and had {result.unchanged} already.")
     if build and home.raw.exists():
         seasons = result.seasons or [clock.last_seasons(1)[0]]
         _run(home, "backfill", (min(seasons), max(seasons)), offline=True)
         summary.built(home)
+        if as_of:
+            say(f"To bet as of then: xgbet run --offline --as-of '{known_at:%Y-%m-%d %H:%M}'")
 
 
 def run(
@@ -94,13 +97,14 @@ def run(
     )
     summary.built(home)
     summary.recorded(home)
-    _stop_if_downloads_failed(home, started)
-    if not offline and has_backlog(home, settings):
+    publishers_answer = _failures(home, started).keys().isdisjoint(settings.commentary)
+    if not offline and publishers_answer and has_backlog(home, settings):
         say(
-            "This week is priced. Now working back through commentary: stop it at any time, and the next run goes on."
+            "This week is priced. Now working back through commentary. "
+            "Stop at any time, and the next run goes on."
         )
         _run(home, "backfill", clock.last_seasons(settings.downloads.commentary_seasons), **options)
-        _stop_if_downloads_failed(home, started)
+    _stop_if_downloads_failed(home, started)
 
 
 def backfill(
@@ -190,18 +194,19 @@ def _check_own_files(home: Home) -> None:
     read_corrections(home.corrections)
 
 
-def _stop_if_downloads_failed(home: Home, since: datetime) -> None:
+def _failures(home: Home, since: datetime) -> dict[str, list[str]]:
     from pipeline.downloads.logbook import Logbook
 
-    failed = {
-        source: errors
-        for source, (at, errors) in Logbook(home).attempts().items()
-        if errors and at >= since
-    }
+    attempts = Logbook(home).attempts()
+    return {source: errors for source, (at, errors) in attempts.items() if errors and at >= since}
+
+
+def _stop_if_downloads_failed(home: Home, since: datetime) -> None:
+    failed = _failures(home, since)
     for source, errors in failed.items():
         for error in errors[:NOTES_SHOWN]:
             say(f"{source}: {error}")
     if failed:
         raise XgbetError(
-            f"These are stale, because downloads failed: {', '.join(failed)}. All the rest was built."
+            f"These are stale, because downloads failed: {', '.join(failed)}. The rest was built."
         )

@@ -55,7 +55,7 @@ def options(
 
 
 def main() -> None:
-    # A build makes millions of small objects and few cycles, so frequent collection only costs time.
+    # A build makes millions of objects and few cycles, so collecting often only costs time.
     gc.set_threshold(200_000, 20, 50)
     try:
         app()

@@ -16,7 +16,8 @@ from pipeline.storage.home import Home
 
 app = typer.Typer(
     no_args_is_help=True,
-    help="Enter the bets that you really placed.\n\nExample: xgbet bet add Preston QPR away --odds 11/4 --stake 5",
+    help="Enter the bets that you really placed.\n\n"
+    "Example: xgbet bet add Preston QPR away --odds 11/4 --stake 5",
 )
 
 

@@ -31,6 +31,14 @@ def open_warehouse() -> Warehouse:
     return warehouse
 
 
+def warn_if_tuned_on(first_season: str | None) -> None:
+    if first_season and first_season < clock.FIRST_REPORTING_SEASON:
+        say(
+            f"Back-tests before {clock.FIRST_REPORTING_SEASON} flatter the models, which were "
+            f"tuned on those seasons. Add --from {clock.FIRST_REPORTING_SEASON} for a fair one."
+        )
+
+
 def competition_code(name: str) -> str:
     if code := COMPETITION_CODES.get(name.strip().lower()):
         return code

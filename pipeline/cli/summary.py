@@ -67,7 +67,8 @@ def count(number: int, noun: str) -> str:
 
 def built(home: Home) -> None:
     [totals] = Warehouse.open(home).rows(TOTALS)
-    line = f"Built {count(totals['matches'], 'match')}, {totals['with_commentary']:,} with commentary xG."
+    matches = count(totals["matches"], "match")
+    line = f"Built {matches}, {totals['with_commentary']:,} with commentary xG."
     problems = f" `xgbet status` lists {count(totals['problems'], 'thing')} set aside or to check."
     say(line + (problems if totals["problems"] else ""))
 
@@ -88,7 +89,8 @@ def recorded(home: Home) -> None:
     if unpriced := warehouse.rows(NEWLY_UNPRICED):
         names = ", ".join(f"{row['home_team']} v {row['away_team']}" for row in unpriced[:3])
         say(
-            f"{count(len(unpriced), 'match')} kicked off unpriced since the last run, such as {names}."
+            f"{count(len(unpriced), 'match')} kicked off unpriced since the last run, "
+            f"such as {names}."
         )
 
 

@@ -1,4 +1,4 @@
-"""The one HTTP client. It says who it is, obeys robots.txt, keeps its pace and stops when refused."""
+"""The one HTTP client. It names itself, obeys robots.txt, keeps its pace and stops if refused."""
 
 import os
 import time

@@ -1,4 +1,4 @@
-"""Work back through a publisher's listings and commentary, newest first, resuming where it left off."""
+"""Work back through a publisher's listings and commentary, newest first. It can be resumed."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

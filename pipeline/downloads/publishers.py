@@ -71,7 +71,7 @@ class Bbc(Publisher):
                     "urn": f"urn:bbc:sportsdata:football:tournament:{competition.bbc_slug}",
                     "useSdApi": "false",
                 }
-                url = f"{self.base_url}/wc-data/container/sport-data-scores-fixtures?{urlencode(query)}"
+                url = self._container("sport-data-scores-fixtures", query)
                 yield Listing(url, f"{competition.code}-{start:%Y-%m}", end)
 
     def match(self, client: Client, listed: Listed) -> tuple[Document, Records]:
@@ -83,7 +83,7 @@ class Bbc(Publisher):
                 "pageSize": 40,
                 "type": "football",
             }
-            return f"{self.base_url}/wc-data/container/stream?{urlencode(query)}"
+            return self._container("stream", query)
 
         url = page_url(1)
         files = {"stream-1.json": client.get(url)}
@@ -100,6 +100,9 @@ class Bbc(Publisher):
             f"stream-{number}.json": client.get(page_url(number)) for number in range(2, total + 1)
         }
         return validated(self.match_kind, url, files)
+
+    def _container(self, name: str, query: Mapping[str, object]) -> str:
+        return f"{self.base_url}/wc-data/container/{name}?{urlencode(query)}"
 
 
 class Espn(Publisher):
@@ -142,7 +145,8 @@ class SportingLife(Publisher):
 
     def match(self, client: Client, listed: Listed) -> tuple[Document, Records]:
         names = f"{club_key(listed['home_name'])}-vs-{club_key(listed['away_name'])}"
-        url = f"{self.base_url}/football/live/{quote(listed['source_id'], safe='')}/{quote(names, safe='')}/commentary"
+        path = "/".join(quote(part, safe="") for part in (listed["source_id"], names))
+        url = f"{self.base_url}/football/live/{path}/commentary"
         about = {name: str(listed[name]) for name in ("source", "source_id", "match_date")}
         files = {"page.html": client.get(url), pages.MATCH_FILE: json.dumps(about).encode()}
         try:

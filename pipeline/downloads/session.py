@@ -75,8 +75,6 @@ def validated(kind: str, url: str, files: Mapping[str, bytes]) -> tuple[Document
     if not document.content.strip():
         raise EmptyError(f"{url}: the reply was empty")
     if readers.recognise(document.content, url) != kind:
-        is_page = document.content.lstrip().startswith(b"<")
-        raise DownloadError(
-            f"{url}: the reply was {'a web page' if is_page else 'something else'}, not the data asked for"
-        )
+        what = "a web page" if document.content.lstrip().startswith(b"<") else "something else"
+        raise DownloadError(f"{url}: the reply was {what}, not the data asked for")
     return document, readers.read(document)

@@ -49,6 +49,7 @@ def fixtures_changed(
     """
     home = Home.find()
     clear_dead_runs(context.instance, home)
+    register_seasons(context.instance, home, *clock.last_seasons(1))
     if home.is_offline:
         yield dg.SkipReason("xgbet is offline.")
         return

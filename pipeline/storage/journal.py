@@ -68,7 +68,8 @@ class Journal:
         """Its number, or None if its strategy has bet on this match on this date before."""
         values = bet.model_dump(mode="json")
         columns, marks = ", ".join(values), ", ".join(f":{name}" for name in values)
-        insert = f"insert into bets ({columns}) values ({marks}) on conflict do nothing returning bet_number"
+        insert = f"""insert into bets ({columns}) values ({marks})
+            on conflict do nothing returning bet_number"""
         return next((row[0] for row in self._connection.execute(insert, values).fetchall()), None)
 
     def add_verdict(self, bet_number: int, verdict: Verdict, at: datetime) -> None:

@@ -26,22 +26,45 @@ DOCUMENTS = pl.Schema(
 REPORTS_PER_DOCUMENT = 10_000_000
 ROWS_PER_BATCH = 1_000_000
 
+# Each week's copy of a season repeats the last one's prices, which would pile up in millions.
+DROP_REPEATED_ODDS = """
+    delete from source_odds where report_id in (
+        with copies as (
+            select report_id, source_id, known_at
+            from source_reports join documents using (document_id)
+            where source = 'football-data'
+            qualify count(*) over (partition by source_id) > 1
+        )
+        select report_id from (
+            select report_id, source_id, known_at,
+                bit_xor(hash(hash(bookmaker, is_closing, market, selection, line, odds))) as prices
+            from copies join source_odds using (report_id)
+            group by all
+        )
+        qualify known_at < max(known_at) over (partition by source_id, prices)
+    )
+"""
+
 Loaded = tuple[Entry, str, Records]
 
 
 def load(db: BuildDatabase, archive: Archive, already_read: dict[str, Records]) -> None:
     """`already_read` holds, by content hash, what an import has just read to check it."""
-    if not db.has("documents"):
-        db.execute("create sequence if not exists document_ids")
-        _insert(db, [])
     entries = {entry.name: entry for entry in archive.entries()}
-    loaded = set(db.column("select document from documents"))
-    if gone := loaded - entries.keys():
-        _forget(db, sorted(gone))
+    loaded = set(db.column("select document from documents")) if db.has("documents") else set()
+    # A deleted document may have displaced another's prices, so everything is read again.
+    if not loaded or loaded - entries.keys():
+        loaded = set()
+        db.execute("create sequence if not exists document_ids")
+        for table in ("documents", "source_reports", "source_odds", "commentary_lines"):
+            db.execute(f"drop table if exists {table}")
+        _insert(db, [])
     new = [entry for name, entry in entries.items() if name not in loaded]
     documents = (_read(entry, already_read) for entry in progress.track(new, "Loading files"))
     for batch in _batches(documents):
         _insert(db, batch)
+    if new:
+        db.execute(DROP_REPEATED_ODDS)
 
 
 def _read(entry: Entry, already_read: dict[str, Records]) -> Loaded:
@@ -96,15 +119,3 @@ def _insert(db: BuildDatabase, batch: list[Loaded]) -> None:
         )
         db.append("source_odds", stacked([records.odds for *_, records in batch], ODDS))
         db.append("commentary_lines", stacked([records.lines for *_, records in batch], LINES))
-
-
-def _forget(db: BuildDatabase, documents: list[str]) -> None:
-    with db.transaction():
-        db.execute("delete from documents where document in $documents", documents=documents)
-        db.execute(
-            "delete from source_reports where document_id not in (select document_id from documents)"
-        )
-        for table in ("source_odds", "commentary_lines"):
-            db.execute(
-                f"delete from {table} where report_id not in (select report_id from source_reports)"
-            )

@@ -63,4 +63,5 @@ def _season_hashes(db: BuildDatabase, table: str) -> str:
         for name, kind in db.types(table).items()
     )
     # Hashed twice, or two rows that swapped a value would cancel out.
-    return f"select country, season, bit_xor(hash(hash({', '.join(columns)}))) as rows from {table} group by all"
+    row = f"hash(hash({', '.join(columns)}))"
+    return f"select country, season, bit_xor({row}) as rows from {table} group by all"

@@ -69,7 +69,8 @@ class Warehouse(Database):
             except duckdb.Error as error:
                 if snapshot.exists():
                     raise XgbetError(
-                        f"The warehouse does not open ({error}). Rebuild it with `xgbet run --offline`."
+                        f"The warehouse does not open ({error}). "
+                        "Rebuild it with `xgbet run --offline`."
                     ) from None
         if not home.raw.exists() and Home.demo().warehouse.exists():
             raise XgbetError(

@@ -1,10 +1,14 @@
 -- Every split of a book adds up to the book's settled profit.
 -- table: ledger_splits
-with books as (
-    select book, strategy, sum(profit) as profit, sum(liability) as staked from ledger group by book, strategy
-)
+with
+    books as (
+        select book, strategy, sum(profit) as profit, sum(liability) as staked
+        from ledger
+        group by book, strategy
+    )
 
-select s.book, s.strategy, s.split, sum(s.profit) as profit, any_value(books.profit) as ledger_profit
+select
+    s.book, s.strategy, s.split, sum(s.profit) as profit, any_value(books.profit) as ledger_profit
 from ledger_splits as s
 inner join books on books.book = s.book and books.strategy = s.strategy
 group by s.book, s.strategy, s.split

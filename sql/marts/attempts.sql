@@ -2,12 +2,13 @@
 -- average of all attempts but penalties. The richer model's xG stands beside it.
 -- group: xg
 -- key: match_id, sequence
-with average as (
-    select season, sum(goals) / sum(attempts) as xg
-    from xg_calibration
-    where attempt_type != 'penalty'
-    group by season
-)
+with
+    average as (
+        select season, sum(goals) / sum(attempts) as xg
+        from xg_calibration
+        where attempt_type != 'penalty'
+        group by season
+    )
 
 select
     a.match_id,
@@ -36,6 +37,9 @@ select
     a.report_id
 from match_attempts as a
 inner join average on average.season = a.season
-inner join modelled_attempts as modelled on modelled.match_id = a.match_id and modelled.sequence = a.sequence
+inner join
+    modelled_attempts as modelled
+    on modelled.match_id = a.match_id
+    and modelled.sequence = a.sequence
 left join xg_calibration as c on c.season = a.season and c.attempt_type = a.attempt_type
 order by a.match_id, a.sequence

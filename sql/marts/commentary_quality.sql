@@ -3,76 +3,89 @@
 -- group: xg
 -- key: report_id
 with
-counts as (
-    select
-        a.report_id,
-        count(*) as attempts,
-        count(*) filter (not a.is_goal) as failed_attempts,
-        count(*) filter (a.attempt_type is null) as untyped_attempts,
-        count(*) filter (a.is_goal and not a.is_extra_time and s.venue = 'home') as home_goals,
-        count(*) filter (a.is_goal and not a.is_extra_time and s.venue = 'away') as away_goals,
-        min(coalesce(a.club, 'no club')) filter (s.venue is null) as unplaced_club
-    from parsed_attempts as a
-    left join commentary_sides as s on s.report_id = a.report_id and s.club = a.club
-    group by a.report_id
-),
+    counts as (
+        select
+            a.report_id,
+            count(*) as attempts,
+            count(*) filter (not a.is_goal) as failed_attempts,
+            count(*) filter (a.attempt_type is null) as untyped_attempts,
+            count(*) filter (a.is_goal and not a.is_extra_time and s.venue = 'home') as home_goals,
+            count(*) filter (a.is_goal and not a.is_extra_time and s.venue = 'away') as away_goals,
+            min(coalesce(a.club, 'no club')) filter (s.venue is null) as unplaced_club
+        from parsed_attempts as a
+        left join commentary_sides as s on s.report_id = a.report_id and s.club = a.club
+        group by a.report_id
+    ),
 
-gifts as (
-    select
-        report_id,
-        count(*) filter (scoring_side = 'home') as home_goals,
-        count(*) filter (scoring_side = 'away') as away_goals
-    from own_goals
-    where not is_extra_time
-    group by report_id
-),
+    gifts as (
+        select
+            report_id,
+            count(*) filter (scoring_side = 'home') as home_goals,
+            count(*) filter (scoring_side = 'away') as away_goals
+        from own_goals
+        where not is_extra_time
+        group by report_id
+    ),
 
-compared as (
-    select
-        r.report_id,
-        m.match_id,
-        r.source,
-        r.copy,
-        r.status,
-        l.is_on_the_day,
-        m.country,
-        m.status = 'played' as is_played,
-        coalesce(counts.attempts, 0) as attempts,
-        coalesce(counts.failed_attempts, 0) as failed_attempts,
-        counts.untyped_attempts,
-        counts.unplaced_club,
-        -- Publishers count shots differently, so a publisher's own total comes first.
-        coalesce(s.home_shots + s.away_shots, nullif(m.home_shots + m.away_shots, 0)) as official_shots,
-        (coalesce(counts.home_goals, 0) + coalesce(gifts.home_goals, 0)) || '-'
-        || (coalesce(counts.away_goals, 0) + coalesce(gifts.away_goals, 0)) as commentary_score,
-        m.home_goals || '-' || m.away_goals as score
-    from reports as r
-    inner join sightings as s on s.source = r.source and s.source_id = r.source_id
-    inner join match_links as l on l.source = r.source and l.source_id = r.source_id
-    inner join matches as m on m.match_id = l.match_id
-    left join counts on counts.report_id = r.report_id
-    left join gifts on gifts.report_id = r.report_id
-    where r.has_commentary and r.status is distinct from 'postponed'
-),
+    compared as (
+        select
+            r.report_id,
+            m.match_id,
+            r.source,
+            r.copy,
+            r.status,
+            l.is_on_the_day,
+            m.country,
+            m.status = 'played' as is_played,
+            coalesce(counts.attempts, 0) as attempts,
+            coalesce(counts.failed_attempts, 0) as failed_attempts,
+            counts.untyped_attempts,
+            counts.unplaced_club,
+            -- Publishers count shots differently, so a publisher's own total comes first.
+            coalesce(
+                s.home_shots + s.away_shots, nullif(m.home_shots + m.away_shots, 0)
+            ) as official_shots,
+            (coalesce(counts.home_goals, 0) + coalesce(gifts.home_goals, 0))
+            || '-'
+            || (coalesce(counts.away_goals, 0) + coalesce(gifts.away_goals, 0)) as commentary_score,
+            m.home_goals || '-' || m.away_goals as score
+        from reports as r
+        inner join sightings as s on s.source = r.source and s.source_id = r.source_id
+        inner join match_links as l on l.source = r.source and l.source_id = r.source_id
+        inner join matches as m on m.match_id = l.match_id
+        left join counts on counts.report_id = r.report_id
+        left join gifts on gifts.report_id = r.report_id
+        where r.has_commentary and r.status is distinct from 'postponed'
+    ),
 
-judged as (
-    select
-        *,
-        case
-            when status = 'abandoned' then 'abandoned'
-            when not is_played then 'no_result'
-            when status is distinct from 'played' and not is_on_the_day then 'another_day'
-            when status in ('in_play', 'scheduled') and attempts is distinct from official_shots then 'unfinished'
-            when failed_attempts = 0 and attempts is distinct from official_shots then 'goals_only'
-            when unplaced_club is not null then 'unknown_club'
-            when commentary_score != score then 'goals_differ'
-            when untyped_attempts > attempts / 2 then 'no_locations'
-            -- Without its closing line, only a near count shows that a commentary is whole.
-            when abs(attempts - official_shots) > greatest(2, official_shots * if(status = 'played', 0.4, 0.15))
+    judged as (
+        select
+            *,
+            case
+                when status = 'abandoned'
+                then 'abandoned'
+                when not is_played
+                then 'no_result'
+                when status is distinct from 'played' and not is_on_the_day
+                then 'another_day'
+                when status in ('in_play', 'scheduled') and attempts is distinct from official_shots
+                then 'unfinished'
+                when failed_attempts = 0 and attempts is distinct from official_shots
+                then 'goals_only'
+                when unplaced_club is not null
+                then 'unknown_club'
+                when commentary_score != score
+                then 'goals_differ'
+                when untyped_attempts > attempts / 2
+                then 'no_locations'
+                -- Without its closing line, only a near count shows that a commentary is whole.
+                when
+                    abs(attempts - official_shots)
+                    > greatest(2, official_shots * if(status = 'played', 0.4, 0.15))
                 then 'shots_differ'
-        end as fault
-    from compared
-)
+            end as fault
+        from compared
+    )
 
 select
     report_id,
@@ -83,20 +96,34 @@ select
     commentary_score,
     score,
     fault,
-    case fault
-        when 'abandoned' then 'the match was abandoned'
-        when 'no_result' then 'the match has no result yet'
-        when 'another_day' then 'it is from another day than the match'
-        when 'unfinished' then 'it stops before full time'
-        when 'goals_only' then 'it has only goals and cards'
-        when 'unknown_club' then format(
-            '''{0}'' is neither side. Add to aliases.csv: {1},{0},<football-data''s name>', unplaced_club, country
-        )
-        when 'goals_differ' then format('its goals make {}, but the score is {}', commentary_score, score)
-        when 'no_locations' then 'most of its attempts give no location'
-        when 'shots_differ' then format('it has {} attempts, but the official total is {}', attempts, official_shots)
+    case
+        fault
+        when 'abandoned'
+        then 'the match was abandoned'
+        when 'no_result'
+        then 'the match has no result yet'
+        when 'another_day'
+        then 'it is from another day than the match'
+        when 'unfinished'
+        then 'it stops before full time'
+        when 'goals_only'
+        then 'it has only goals and cards'
+        when 'unknown_club'
+        then
+            format(
+                '''{0}'' is neither side. Add to aliases.csv: {1},{0},<football-data''s name>',
+                unplaced_club,
+                country
+            )
+        when 'goals_differ'
+        then format('its goals make {}, but the score is {}', commentary_score, score)
+        when 'no_locations'
+        then 'most of its attempts give no location'
+        when 'shots_differ'
+        then format('it has {} attempts, but the official total is {}', attempts, official_shots)
     end as reason,
-    fault is null and row_number() over (
+    fault is null
+    and row_number() over (
         partition by match_id, fault
         order by
             status is distinct from 'played',
@@ -104,5 +131,6 @@ select
             list_position((select commentary from settings), source) nulls last,
             copy desc,
             report_id
-    ) = 1 as is_used
+    )
+    = 1 as is_used
 from judged

@@ -36,7 +36,12 @@ select
     host.team as home_team,
     visitor.team as away_team,
     true as is_what_if,
-    null, null, null, null, null, null
+    null,
+    null,
+    null,
+    null,
+    null,
+    null
 from current_clubs as host
 inner join current_clubs as visitor on visitor.country = host.country and visitor.team != host.team
 

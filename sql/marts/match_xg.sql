@@ -2,31 +2,34 @@
 -- group: xg
 -- key: match_id
 with
-from_commentary as (
-    select
-        q.match_id,
-        round(coalesce(sum(a.xg) filter (a.venue = 'home'), 0), 10) as home_xg,
-        round(coalesce(sum(a.xg) filter (a.venue = 'away'), 0), 10) as away_xg
-    from commentary_quality as q
-    left join attempts as a on a.match_id = q.match_id and not a.is_extra_time
-    where q.is_used
-    group by q.match_id
-),
+    from_commentary as (
+        select
+            q.match_id,
+            round(coalesce(sum(a.xg) filter (a.venue = 'home'), 0), 10) as home_xg,
+            round(coalesce(sum(a.xg) filter (a.venue = 'away'), 0), 10) as away_xg
+        from commentary_quality as q
+        left join attempts as a on a.match_id = q.match_id and not a.is_extra_time
+        where q.is_used
+        group by q.match_id
+    ),
 
-from_provider as (
-    select match_id, home_provider_xg as home_xg, away_provider_xg as away_xg
-    from matches
-    where home_provider_xg + away_provider_xg > 0
-)
+    from_provider as (
+        select match_id, home_provider_xg as home_xg, away_provider_xg as away_xg
+        from matches
+        where home_provider_xg + away_provider_xg > 0
+    )
 
 select
     m.match_id,
     coalesce(c.home_xg, p.home_xg, s.home_xg, m.home_goals) as home_xg,
     coalesce(c.away_xg, p.away_xg, s.away_xg, m.away_goals) as away_xg,
     case
-        when c.match_id is not null then 'commentary'
-        when p.match_id is not null then 'provider'
-        when s.match_id is not null then 'shots'
+        when c.match_id is not null
+        then 'commentary'
+        when p.match_id is not null
+        then 'provider'
+        when s.match_id is not null
+        then 'shots'
         else 'goals'
     end as xg_source
 from matches as m

@@ -2,48 +2,62 @@
 -- Prices that were given for another date, before a postponement, are left out.
 -- group: odds
 with
-quotes as (
-    select
-        r.report_id,
-        l.match_id,
-        r.known_at,
-        r.source = 'odds' as is_own,
-        (r.source = 'football-data')::bigint * 2 ** 32 + r.copy + r.report_id % 10000000 / 1e7 as trust
-    from reports as r
-    inner join match_links as l on l.source = r.source and l.source_id = r.source_id
-    inner join matches as m on m.match_id = l.match_id
-    where
-        r.source in ('football-data', 'fixtures', 'odds')
-        and (r.source = 'football-data' or abs(m.match_date - r.match_date) <= 1)
-),
+    quotes as (
+        select
+            r.report_id,
+            l.match_id,
+            r.known_at,
+            r.source = 'odds' as is_own,
+            (r.copy, r.report_id) as recency
+        from reports as r
+        inner join match_links as l on l.source = r.source and l.source_id = r.source_id
+        inner join matches as m on m.match_id = l.match_id
+        where
+            r.source in ('football-data', 'fixtures', 'odds')
+            and (r.source = 'football-data' or abs(m.match_date - r.match_date) <= 1)
+            and r.report_id in (select report_id from source_odds)
+        qualify
+            r.source != 'fixtures'
+            or not bool_or(r.source = 'football-data') over (partition by l.match_id)
+    ),
 
--- Most matches are quoted once, and need no choosing.
-counted as (
-    select *, count(*) over (partition by match_id, is_own) > 1 or is_own as has_rivals
-    from quotes
-),
+    -- Most matches are quoted once, and need no choosing.
+    counted as (
+        select *, count(*) over (partition by match_id, is_own) > 1 or is_own as has_rivals
+        from quotes
+    ),
 
-offers as not materialized (
-    select q.match_id, o.* exclude (report_id), q.is_own, q.known_at, q.trust, q.has_rivals
-    from source_odds as o
-    inner join counted as q on q.report_id = o.report_id
-),
+    offers as not materialized(
+        select q.match_id, o.* exclude (report_id), q.is_own, q.known_at, q.recency, q.has_rivals
+        from source_odds as o
+        inner join counted as q on q.report_id = o.report_id
+    ),
 
-latest as (
-    select * from offers
-    where has_rivals
-    -- A publisher replaces a whole market, whose line may move. A user replaces single prices.
-    qualify trust = max(trust) over (
-        partition by match_id, is_own, bookmaker, is_closing, market,
-        case when is_own then (selection, line, side) end
+    latest as (
+        select *
+        from offers
+        where has_rivals
+        -- A publisher replaces a whole market, whose line may move. A user replaces single prices.
+        qualify
+            recency = max(recency) over (
+                partition by
+                    match_id,
+                    is_own,
+                    bookmaker,
+                    is_closing,
+                    market,
+                    case when is_own then (selection, line, side) end
+            )
+    ),
+
+    chosen as (
+        select *
+        from offers
+        where not has_rivals
+        union all
+        select *
+        from latest
     )
-),
-
-chosen as (
-    select * from offers where not has_rivals
-    union all
-    select * from latest
-)
 
 select match_id, bookmaker, is_closing, market, selection, line, side, odds, is_own, known_at
 from chosen

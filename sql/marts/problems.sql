@@ -1,74 +1,126 @@
 -- Everything that was set aside or looks wrong, with its reason and what would mend it.
 -- group: status
 with
-described as (
-    select match_id, competition, season, match_date, home_team || ' v ' || away_team as subject, home_goals, away_goals, status, source, is_corrected, home_on_target > home_shots or away_on_target > away_shots as has_impossible_shots
-    from matches
-),
+    described as (
+        select
+            match_id,
+            competition,
+            season,
+            match_date,
+            home_team || ' v ' || away_team as subject,
+            home_goals,
+            away_goals,
+            status,
+            source,
+            is_corrected,
+            home_on_target > home_shots or away_on_target > away_shots as has_impossible_shots
+        from matches
+    ),
 
-about_matches as (
-    select q.match_id, 'commentary set aside' as kind, format('{}: {}', q.source, q.reason) as reason
-    from commentary_quality as q
-    where q.fault is not null and (q.match_id, q.source) not in (select match_id, source from commentary_quality where is_used)
+    about_matches as (
+        select
+            q.match_id,
+            'commentary set aside' as kind,
+            format('{}: {}', q.source, q.reason) as reason
+        from commentary_quality as q
+        where
+            q.fault is not null
+            and (q.match_id, q.source)
+            not in (select match_id, source from commentary_quality where is_used)
 
-    union
-    select
-        m.match_id,
-        'scores disagree',
-        format(
-            '{} has {}-{} and {} has {}-{}. If the second was the score on the pitch, add to corrections.csv: {},{},{},{},{}',
-            m.source, m.home_goals, m.away_goals, s.source, s.home_goals, s.away_goals,
-            m.competition, m.match_date, replace(m.subject, ' v ', ','), s.home_goals, s.away_goals
-        )
-    from described as m
-    inner join match_links as l on l.match_id = m.match_id
-    inner join sightings as s on s.source = l.source and s.source_id = l.source_id
-    where s.status = 'played' and s.source != m.source and not m.is_corrected
-        and (s.home_goals != m.home_goals or s.away_goals != m.away_goals)
+        union
+        select
+            m.match_id,
+            'scores disagree',
+            format(
+                '{} has {}-{} and {} has {}-{}. If the second was the score on the pitch, add to corrections.csv: {},{},{},{},{}',
+                m.source,
+                m.home_goals,
+                m.away_goals,
+                s.source,
+                s.home_goals,
+                s.away_goals,
+                m.competition,
+                m.match_date,
+                replace(m.subject, ' v ', ','),
+                s.home_goals,
+                s.away_goals
+            )
+        from described as m
+        inner join match_links as l on l.match_id = m.match_id
+        inner join sightings as s on s.source = l.source and s.source_id = l.source_id
+        where
+            s.status = 'played'
+            and s.source != m.source
+            and not m.is_corrected
+            and (s.home_goals != m.home_goals or s.away_goals != m.away_goals)
 
-    union
-    select m.match_id, 'listed twice', format('football-data also lists it on {}, which was left out', s.match_date)
-    from described as m
-    inner join match_links as l on l.match_id = m.match_id and l.source = 'football-data'
-    inner join sightings as s on s.source = l.source and s.source_id = l.source_id
-    where s.match_date != m.match_date
+        union
+        select
+            m.match_id,
+            'listed twice',
+            format('football-data also lists it on {}, which was left out', s.match_date)
+        from described as m
+        inner join match_links as l on l.match_id = m.match_id and l.source = 'football-data'
+        inner join sightings as s on s.source = l.source and s.source_id = l.source_id
+        where s.match_date != m.match_date
 
-    union
-    select match_id, 'score unknown', 'it went past 90 minutes, and no source gives the score then'
-    from described
-    where status = 'score_unknown'
+        union
+        select
+            match_id, 'score unknown', 'it went past 90 minutes, and no source gives the score then'
+        from described
+        where status = 'score_unknown'
 
-    union
-    select match_id, 'shots set aside', 'more shots on target than shots'
-    from described
-    where has_impossible_shots
+        union
+        select match_id, 'shots set aside', 'more shots on target than shots'
+        from described
+        where has_impossible_shots
 
-    union
-    select match_id, 'abandoned', format('a source has it abandoned on or just before {}', abandoned_to)
-    from abandonments
+        union
+        select
+            match_id,
+            'abandoned',
+            format('a source has it abandoned on or just before {}', abandoned_to)
+        from abandonments
 
-    union
-    select m.match_id, 'result missing', 'its day has passed, and it has no result or new date'
-    from described as m, settings
-    where m.status in ('scheduled', 'in_play') and m.match_date < settings.built_at::date - 2
-        and m.match_id in (select match_id from bettable_matches)
+        union
+        select m.match_id, 'result missing', 'its day has passed, and it has no result or new date'
+        from described as m, settings
+        where
+            m.status in ('scheduled', 'in_play')
+            and m.match_date < settings.built_at::date - 2
+            and m.match_id in (select match_id from bettable_matches)
 
-    union
-    select match_id, 'kicked off unpriced', 'no run saw fresh odds for it before kick-off'
-    from unpriced_matches
-)
+        union
+        select match_id, 'kicked off unpriced', 'no run saw fresh odds for it before kick-off'
+        from unpriced_matches
+    )
 
 select p.kind, m.competition, m.season, m.match_date, m.subject, p.reason, m.match_id
 from about_matches as p
 inner join described as m on m.match_id = p.match_id
 
 union all
-select u.kind, s.competition, s.season, s.match_date, coalesce(s.home_name || ' v ' || s.away_name, s.source_id), format('{}: {}', u.source, u.reason), null
+select
+    u.kind,
+    s.competition,
+    s.season,
+    s.match_date,
+    coalesce(s.home_name || ' v ' || s.away_name, s.source_id),
+    format('{}: {}', u.source, u.reason),
+    null
 from unmatched as u
 inner join sightings as s on s.source = u.source and s.source_id = u.source_id
 
 union all
-select 'correction unused', competition, null, match_date, home_name || ' v ' || away_name, format('corrections.csv, line {}: no such match that day', line), null
+select
+    'correction unused',
+    competition,
+    null,
+    match_date,
+    home_name || ' v ' || away_name,
+    format('corrections.csv, line {}: no such match that day', line),
+    null
 from score_corrections
 where match_id is null
 

@@ -3,31 +3,50 @@
 -- group: status
 -- key: source
 with
-held as (
-    select
-        replace(source, 'football-data', 'results') as source,
-        max(least(known_at, settings.as_of)) as last_changed_at,
-        max(match_date) filter (status is distinct from 'scheduled' or source in ('fixtures', 'odds')) as latest_match_date
-    from reports, settings
-    group by 1
-),
+    held as (
+        select
+            replace(source, 'football-data', 'results') as source,
+            max(least(known_at, settings.as_of)) as last_changed_at,
+            max(match_date) filter (
+                status is distinct from 'scheduled' or source in ('fixtures', 'odds')
+            ) as latest_match_date
+        from reports, settings
+        group by 1
+    ),
 
-asked as (
-    select d.* from download_attempts as d, settings
-    where settings.as_of is null and (d.source in ('results', 'fixtures') or list_contains(settings.commentary, d.source) or d.checked_at > settings.built_at - interval 1 day)
-),
+    asked as (
+        select d.*
+        from download_attempts as d, settings
+        where
+            settings.as_of is null
+            and (
+                d.source in ('results', 'fixtures')
+                or list_contains(settings.commentary, d.source)
+                or d.checked_at > settings.built_at - interval 1 day
+            )
+    ),
 
-sources as (
-    select coalesce(held.source, asked.source) as source, asked.checked_at as last_checked_at, held.last_changed_at, held.latest_match_date, asked.error
-    from held
-    full join asked on asked.source = held.source
-)
+    sources as (
+        select
+            coalesce(held.source, asked.source) as source,
+            asked.checked_at as last_checked_at,
+            held.last_changed_at,
+            held.latest_match_date,
+            asked.error
+        from held
+        full join asked on asked.source = held.source
+    )
 
 select
     sources.*,
-    sources.error is not null or (
-        (sources.source in ('results', 'fixtures') or list_contains(settings.commentary, sources.source))
-        and greatest(sources.last_checked_at, sources.last_changed_at) < settings.built_at - interval 8 days
+    sources.error is not null
+    or (
+        (
+            sources.source in ('results', 'fixtures')
+            or list_contains(settings.commentary, sources.source)
+        )
+        and greatest(sources.last_checked_at, sources.last_changed_at)
+        < settings.built_at - interval 8 days
     ) as is_stale
 from sources, settings
 order by sources.source

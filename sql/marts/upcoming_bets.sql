@@ -2,65 +2,74 @@
 -- group: bets
 -- key: match_id, strategy, market
 with
-open_matches as (
-    select
-        m.*,
-        -- With no time given, a match may have started at any hour of its day.
-        coalesce(m.kickoff, m.match_date::timestamp) as starts_at
-    from matches as m
-    where m.status in ('scheduled', 'in_play')
-),
+    open_matches as (
+        select
+            m.*,
+            -- With no time given, a match may have started at any hour of its day.
+            coalesce(m.kickoff, m.match_date::timestamp) as starts_at
+        from matches as m
+        where m.status in ('scheduled', 'in_play')
+    ),
 
-last_results as (
-    select country, team, max(match_date) as played_on, arg_max(season, match_date) as season
-    from club_matches
-    where stage != 'cup'
-    group by country, team
-),
+    last_results as (
+        select country, team, max(match_date) as played_on, arg_max(season, match_date) as season
+        from club_matches
+        where stage != 'cup'
+        group by country, team
+    ),
 
-awaited as (
-    select o.country, clubs.team, max(o.match_date) as due_on
-    from open_matches as o
-    cross join settings
-    cross join unnest([o.home_team, o.away_team]) as clubs (team)
-    where o.stage != 'cup' and o.starts_at < settings.built_at
-    group by all
-),
+    awaited as (
+        select o.country, clubs.team, max(o.match_date) as due_on
+        from open_matches as o
+        cross join settings
+        cross join unnest([o.home_team, o.away_team]) as clubs(team)
+        where o.stage != 'cup' and o.starts_at < settings.built_at
+        group by all
+    ),
 
-sides as (
-    select
-        o.match_id,
-        clubs.team,
-        s.commentary_share,
-        case
-            when awaited.due_on > coalesce(r.played_on, date '1900-01-01') and awaited.due_on < o.match_date
-                and awaited.due_on > o.match_date - 60
+    sides as (
+        select
+            o.match_id,
+            clubs.team,
+            s.commentary_share,
+            case
+                when
+                    awaited.due_on > coalesce(r.played_on, date '1900-01-01')
+                    and awaited.due_on < o.match_date
+                    and awaited.due_on > o.match_date - 60
                 then format('{}''s result of {} is missing', clubs.team, awaited.due_on)
-            when r.season = o.season and r.played_on < o.match_date - 30
+                when r.season = o.season and r.played_on < o.match_date - 30
                 then format('{} has no result since {}', clubs.team, r.played_on)
-            when r.season is distinct from o.season and month(o.match_date) not in (7, 8, 9)
+                when r.season is distinct from o.season and month(o.match_date) not in (7, 8, 9)
                 then format('{} has no result this season', clubs.team)
-        end as obstacle
-    from open_matches as o
-    cross join unnest([o.home_team, o.away_team]) as clubs (team)
-    left join last_results as r on r.country = o.country and r.team = clubs.team
-    left join awaited on awaited.country = o.country and awaited.team = clubs.team
-    left join team_strengths as s on s.country = o.country and s.team = clubs.team and s.as_of = o.cutoff
-),
+            end as obstacle
+        from open_matches as o
+        cross join unnest([o.home_team, o.away_team]) as clubs(team)
+        left join last_results as r on r.country = o.country and r.team = clubs.team
+        left join awaited on awaited.country = o.country and awaited.team = clubs.team
+        left join
+            team_strengths as s
+            on s.country = o.country
+            and s.team = clubs.team
+            and s.as_of = o.cutoff
+    ),
 
-readiness as (
-    select match_id, min(obstacle) as obstacle, avg(commentary_share) as commentary_share
-    from sides
-    group by match_id
-),
+    readiness as (
+        select match_id, min(obstacle) as obstacle, avg(commentary_share) as commentary_share
+        from sides
+        group by match_id
+    ),
 
-spellings as (
-    select l.match_id, arg_min(s.home_name, l.rank) as home_name, arg_min(s.away_name, l.rank) as away_name
-    from match_links as l
-    semi join open_matches on open_matches.match_id = l.match_id
-    inner join sightings as s on s.source = l.source and s.source_id = l.source_id
-    group by l.match_id
-)
+    spellings as (
+        select
+            l.match_id,
+            arg_min(s.home_name, l.rank) as home_name,
+            arg_min(s.away_name, l.rank) as away_name
+        from match_links as l
+        semi join open_matches on open_matches.match_id = l.match_id
+        inner join sightings as s on s.source = l.source and s.source_id = l.source_id
+        group by l.match_id
+    )
 
 select
     b.*,

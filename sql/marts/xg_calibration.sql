@@ -3,41 +3,42 @@
 -- group: xg
 -- key: season, attempt_type
 with
-prior as (
-    select
-        -- Saved and blocked free kicks are not called free kicks, so the printed row flatters.
-        case
-            when p.attempt_type = 'free_kick' and s.xg_table != 'as_printed' then 'shot_outside_box'
-            else p.attempt_type
-        end as attempt_type,
-        sum(p.attempts * s.prior_weight) as attempts,
-        sum(p.goals * s.prior_weight) as goals,
-        max(p.xg) filter (s.xg_table = 'as_printed') as printed_xg
-    from published_xg as p, settings as s
-    group by 1
-),
+    prior as (
+        select
+            -- Saved and blocked free kicks are not called free kicks, so the printed row flatters.
+            case
+                when p.attempt_type = 'free_kick' and s.xg_table != 'as_printed'
+                then 'shot_outside_box'
+                else p.attempt_type
+            end as attempt_type,
+            sum(p.attempts * s.prior_weight) as attempts,
+            sum(p.goals * s.prior_weight) as goals,
+            max(p.xg) filter (s.xg_table = 'as_printed') as printed_xg
+        from published_xg as p, settings as s
+        group by 1
+    ),
 
-seen as (
-    select season, attempt_type, count(*) as attempts, count(*) filter (is_goal) as goals
-    from match_attempts, settings
-    where settings.xg_table != 'as_printed'
-    group by season, attempt_type
-),
+    seen as (
+        select season, attempt_type, count(*) as attempts, count(*) filter (is_goal) as goals
+        from match_attempts, settings
+        where settings.xg_table != 'as_printed'
+        group by season, attempt_type
+    ),
 
-totals as (
-    select
-        seasons.season,
-        prior.attempt_type,
-        prior.printed_xg,
-        coalesce(sum(seen.attempts), 0)::bigint as own_attempts,
-        coalesce(sum(seen.goals), 0)::bigint as own_goals,
-        prior.attempts + own_attempts as attempts,
-        prior.goals + own_goals as goals
-    from (select distinct season from matches) as seasons
-    cross join prior
-    left join seen on seen.attempt_type = prior.attempt_type and seen.season < seasons.season
-    group by seasons.season, prior.attempt_type, prior.printed_xg, prior.attempts, prior.goals
-)
+    totals as (
+        select
+            seasons.season,
+            prior.attempt_type,
+            prior.printed_xg,
+            coalesce(sum(seen.attempts), 0)::bigint as own_attempts,
+            coalesce(sum(seen.goals), 0)::bigint as own_goals,
+            prior.attempts + own_attempts as attempts,
+            prior.goals + own_goals as goals
+        from (select distinct season from matches) as seasons
+        cross join prior
+        left join seen on seen.attempt_type = prior.attempt_type and seen.season < seasons.season
+        group by seasons.season, prior.attempt_type, prior.printed_xg, prior.attempts, prior.goals
+    )
 
 select
     season,

@@ -27,5 +27,8 @@ select
     if(a.match_id is null, null, 'the match was abandoned') as note
 from value_bets as b
 inner join matches as m on m.match_id = b.match_id
-left join abandonments as a on a.match_id = m.match_id and m.match_date between a.abandoned_from and a.abandoned_to
+left join
+    abandonments as a
+    on a.match_id = m.match_id
+    and m.match_date between a.abandoned_from and a.abandoned_to
 where m.status in ('played', 'abandoned')

@@ -3,59 +3,71 @@
 -- group: strengths
 -- key: competition, as_of, team
 with
-spells as (
-    select country, competition, season, team, max(as_of) as last_day
-    from rating_days
-    group by country, competition, season, team
-),
+    spells as (
+        select country, competition, season, team, max(as_of) as last_day
+        from rating_days
+        group by country, competition, season, team
+    ),
 
-adjusted as (
-    select
-        spells.competition,
-        spells.season,
-        spells.team,
-        m.match_id,
-        m.match_date,
-        m.venue = 'home' as is_home,
-        m.xg_source = 'commentary' as from_commentary,
-        m.competition != spells.competition as from_elsewhere,
-        m.xgf * coalesce(f.xgf_factor, 1) as xgf,
-        m.xga * coalesce(f.xga_factor, 1) as xga
-    from spells
-    cross join settings
-    inner join club_matches as m
-        on m.country = spells.country
-        and m.team = spells.team
-        and m.match_date < spells.last_day
-        and m.season[:4]::integer >= spells.season[:4]::integer - settings.earlier_seasons
-    left join division_factors as f
-        on f.season = spells.season and f.from_competition = m.competition
-        and f.to_competition = spells.competition and f.venue = m.venue
-    where m.stage = 'league'
-),
+    adjusted as (
+        select
+            spells.competition,
+            spells.season,
+            spells.team,
+            m.match_id,
+            m.match_date,
+            m.venue = 'home' as is_home,
+            m.xg_source = 'commentary' as from_commentary,
+            m.competition != spells.competition as from_elsewhere,
+            m.xgf * coalesce(f.xgf_factor, 1) as xgf,
+            m.xga * coalesce(f.xga_factor, 1) as xga
+        from spells
+        cross join settings
+        inner join
+            club_matches as m
+            on m.country = spells.country
+            and m.team = spells.team
+            and m.match_date < spells.last_day
+            and m.season[:4]::integer >= spells.season[:4]::integer - settings.earlier_seasons
+        left join
+            division_factors as f
+            on f.season = spells.season
+            and f.from_competition = m.competition
+            and f.to_competition = spells.competition
+            and f.venue = m.venue
+        where m.stage = 'league'
+    ),
 
-running as (
-    select
-        competition,
-        season,
-        team,
-        match_date,
-        sum(is_home::integer) over recent as home_matches,
-        sum((not is_home)::integer) over recent as away_matches,
-        sum(if(is_home, xgf, 0)) over recent as home_xgf,
-        sum(if(is_home, xga, 0)) over recent as home_xga,
-        sum(if(is_home, 0, xgf)) over recent as away_xgf,
-        sum(if(is_home, 0, xga)) over recent as away_xga,
-        sum(if(from_commentary, xgf + xga, 0)) over recent as commentary_xg,
-        sum(from_elsewhere::integer) over recent as adjusted_matches
-    from adjusted
-    window recent as (
-        partition by competition, season, team
-        order by match_date, match_id
-        rows between (select strength_window - 1 from settings) preceding and current row
+    running as (
+        select
+            competition,
+            season,
+            team,
+            match_date,
+            sum(is_home::integer) over recent as home_matches,
+            sum((not is_home)::integer) over recent as away_matches,
+            sum(if(is_home, xgf, 0)) over recent as home_xgf,
+            sum(if(is_home, xga, 0)) over recent as home_xga,
+            sum(if(is_home, 0, xgf)) over recent as away_xgf,
+            sum(if(is_home, 0, xga)) over recent as away_xga,
+            sum(if(from_commentary, xgf + xga, 0)) over recent as commentary_xg,
+            sum(from_elsewhere::integer) over recent as adjusted_matches
+        from adjusted
+        window
+            recent as (
+                partition by competition, season, team
+                order by
+                    match_date,
+                    match_id
+                    rows
+                    between (select strength_window - 1 from settings) preceding and current row
+            )
+        qualify
+            lead(match_date) over (
+                partition by competition, season, team order by match_date, match_id
+            )
+            is distinct from match_date
     )
-    qualify lead(match_date) over (partition by competition, season, team order by match_date, match_id) is distinct from match_date
-)
 
 select
     d.country,
@@ -70,8 +82,15 @@ select
     round(coalesce(r.home_xga, 0), 9) as home_xga,
     round(coalesce(r.away_xgf, 0), 9) as away_xgf,
     round(coalesce(r.away_xga, 0), 9) as away_xga,
-    round(coalesce(r.commentary_xg / nullif(r.home_xgf + r.home_xga + r.away_xgf + r.away_xga, 0), 0), 9) as commentary_share,
+    round(
+        coalesce(r.commentary_xg / nullif(r.home_xgf + r.home_xga + r.away_xgf + r.away_xga, 0), 0),
+        9
+    ) as commentary_share,
     coalesce(r.adjusted_matches, 0)::integer as adjusted_matches
 from rating_days as d
-asof left join running as r
-    on r.competition = d.competition and r.season = d.season and r.team = d.team and d.as_of > r.match_date
+asof left join
+    running as r
+    on r.competition = d.competition
+    and r.season = d.season
+    and r.team = d.team
+    and d.as_of > r.match_date

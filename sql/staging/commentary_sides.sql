@@ -2,27 +2,29 @@
 -- group: xg
 -- key: report_id, club
 with
-named as (
-    select distinct report_id, club from parsed_attempts where club is not null
-),
+    named as (select distinct report_id, club from parsed_attempts where club is not null),
 
-placed as (
-    select
-        named.report_id,
-        named.club,
-        case
-            when club_names.club = m.home_team then 'home'
-            when club_names.club = m.away_team then 'away'
-            when lower(named.club) in (lower(r.home_text_name), lower(s.home_name)) then 'home'
-            when lower(named.club) in (lower(r.away_text_name), lower(s.away_name)) then 'away'
-        end as venue
-    from named
-    inner join reports as r on r.report_id = named.report_id
-    inner join sightings as s on s.source = r.source and s.source_id = r.source_id
-    inner join match_links as l on l.source = r.source and l.source_id = r.source_id
-    inner join matches as m on m.match_id = l.match_id
-    left join club_names on club_names.country = m.country and club_names.name = named.club
-)
+    placed as (
+        select
+            named.report_id,
+            named.club,
+            case
+                when club_names.club = m.home_team
+                then 'home'
+                when club_names.club = m.away_team
+                then 'away'
+                when lower(named.club) in (lower(r.home_text_name), lower(s.home_name))
+                then 'home'
+                when lower(named.club) in (lower(r.away_text_name), lower(s.away_name))
+                then 'away'
+            end as venue
+        from named
+        inner join reports as r on r.report_id = named.report_id
+        inner join sightings as s on s.source = r.source and s.source_id = r.source_id
+        inner join match_links as l on l.source = r.source and l.source_id = r.source_id
+        inner join matches as m on m.match_id = l.match_id
+        left join club_names on club_names.country = m.country and club_names.name = named.club
+    )
 
 select
     report_id,
@@ -30,8 +32,9 @@ select
     -- Of exactly two names, one that is unknown can only be the other side.
     coalesce(
         venue,
-        case when count(*) over commentary = 2 then
-            case max(venue) over commentary when 'home' then 'away' when 'away' then 'home' end
+        case
+            when count(*) over commentary = 2
+            then case max(venue) over commentary when 'home' then 'away' when 'away' then 'home' end
         end
     ) as venue
 from placed

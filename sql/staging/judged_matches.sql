@@ -2,11 +2,15 @@
 -- the models were tuned on the seasons before. A home with none so late uses all that it has.
 -- group: evaluation
 -- key: match_id
-with followed as (
-    select m.match_id, m.season
-    from matches as m, settings
-    where m.status = 'played' and m.stage = 'league' and list_contains(settings.bet_on, m.competition)
-)
+with
+    followed as (
+        select m.match_id, m.season
+        from matches as m, settings
+        where
+            m.status = 'played'
+            and m.stage = 'league'
+            and list_contains(settings.bet_on, m.competition)
+    )
 
 select match_id
 from followed

@@ -2,12 +2,12 @@
 -- group: xg
 -- key: match_id, sequence
 with
-used as (
-    select q.report_id, m.match_id, m.season, m.home_team, m.away_team
-    from commentary_quality as q
-    inner join matches as m on m.match_id = q.match_id
-    where q.is_used
-)
+    used as (
+        select q.report_id, m.match_id, m.season, m.home_team, m.away_team
+        from commentary_quality as q
+        inner join matches as m on m.match_id = q.match_id
+        where q.is_used
+    )
 
 select
     used.match_id,
@@ -32,7 +32,8 @@ select
     a.is_penalty,
     -- The printed table has a row for free kicks, though only goals and misses are called so.
     case
-        when settings.xg_table = 'as_printed' and a.situation = 'free_kick' and not a.is_penalty then 'free_kick'
+        when settings.xg_table = 'as_printed' and a.situation = 'free_kick' and not a.is_penalty
+        then 'free_kick'
         else a.attempt_type
     end as attempt_type,
     a.report_id

@@ -3,59 +3,79 @@
 -- group: strengths
 -- key: competition, as_of
 with
-league as (
-    select *, season[:4]::integer as year from club_matches where stage = 'league'
-),
+    league as (select *, season[:4]::integer as year from club_matches where stage = 'league'),
 
-days as (
-    select competition, year, match_date, count(*) as matches, sum(xgf) as home_xg, sum(xga) as away_xg
-    from league
-    where venue = 'home'
-    group by all
-),
+    days as (
+        select
+            competition,
+            year,
+            match_date,
+            count(*) as matches,
+            sum(xgf) as home_xg,
+            sum(xga) as away_xg
+        from league
+        where venue = 'home'
+        group by all
+    ),
 
--- Ten matches of 1.5 to 1.2 give a division with no history a level.
-levels as (
-    select
-        r.competition,
-        r.season,
-        r.as_of,
-        (coalesce(sum(days.home_xg), 0) + 10 * 1.5) / (coalesce(sum(days.matches), 0) + 10) as home_xg,
-        (coalesce(sum(days.away_xg), 0) + 10 * 1.2) / (coalesce(sum(days.matches), 0) + 10) as away_xg
-    from (select distinct competition, season, as_of from rating_days) as r
-    left join days on days.competition = r.competition and days.match_date < r.as_of and days.match_date >= r.as_of - 365
-    group by all
-),
+    -- Ten matches of 1.5 to 1.2 give a division with no history a level.
+    levels as (
+        select
+            r.competition,
+            r.season,
+            r.as_of,
+            (coalesce(sum(days.home_xg), 0) + 10 * 1.5)
+            / (coalesce(sum(days.matches), 0) + 10) as home_xg,
+            (coalesce(sum(days.away_xg), 0) + 10 * 1.2)
+            / (coalesce(sum(days.matches), 0) + 10) as away_xg
+        from (select distinct competition, season, as_of from rating_days) as r
+        left join
+            days
+            on days.competition = r.competition
+            and days.match_date < r.as_of
+            and days.match_date >= r.as_of - 365
+        group by all
+    ),
 
-club_seasons as (
-    select
-        country, competition, tier, year, team,
-        count(*) as matches,
-        avg(xgf) / nullif(avg(avg(xgf)) over (partition by competition, year), 0) as attack,
-        avg(xga) / nullif(avg(avg(xga)) over (partition by competition, year), 0) as defence
-    from league
-    group by country, competition, tier, year, team
-),
+    club_seasons as (
+        select
+            country,
+            competition,
+            tier,
+            year,
+            team,
+            count(*) as matches,
+            avg(xgf) / nullif(avg(avg(xgf)) over (partition by competition, year), 0) as attack,
+            avg(xga) / nullif(avg(avg(xga)) over (partition by competition, year), 0) as defence
+        from league
+        group by country, competition, tier, year, team
+    ),
 
-newcomers as (
-    select c.*
-    from club_seasons as c
-    semi join days on days.competition = c.competition and days.year = c.year - 1
-    anti join club_seasons as before
-        on before.country = c.country and before.team = c.team and before.year = c.year - 1 and before.tier <= c.tier
-),
+    newcomers as (
+        select c.*
+        from club_seasons as c
+        semi join days on days.competition = c.competition and days.year = c.year - 1
+        anti join
+            club_seasons as before
+            on before.country = c.country
+            and before.team = c.team
+            and before.year = c.year - 1
+            and before.tier <= c.tier
+    ),
 
--- Shrunk towards an average club by the weight of one season.
-typical as (
-    select
-        s.competition,
-        s.season,
-        (coalesce(sum(n.matches * n.attack), 0) + 46) / (coalesce(sum(n.matches), 0) + 46) as attack,
-        (coalesce(sum(n.matches * n.defence), 0) + 46) / (coalesce(sum(n.matches), 0) + 46) as defence
-    from (select distinct competition, season from levels) as s
-    left join newcomers as n on n.competition = s.competition and n.year < s.season[:4]::integer
-    group by all
-)
+    -- Shrunk towards an average club by the weight of one season.
+    typical as (
+        select
+            s.competition,
+            s.season,
+            (coalesce(sum(n.matches * n.attack), 0) + 46)
+            / (coalesce(sum(n.matches), 0) + 46) as attack,
+            (coalesce(sum(n.matches * n.defence), 0) + 46)
+            / (coalesce(sum(n.matches), 0) + 46) as defence
+        from (select distinct competition, season from levels) as s
+        left join newcomers as n on n.competition = s.competition and n.year < s.season[:4]::integer
+        group by all
+    )
 
 select
     levels.competition,

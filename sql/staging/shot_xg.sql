@@ -3,65 +3,79 @@
 -- group: xg
 -- key: match_id
 with
-counted as (
-    select *
-    from matches
-    where
-        status = 'played'
-        and home_on_target <= home_shots
-        and away_on_target <= away_shots
-        and home_shots + away_shots > 0
-),
+    counted as (
+        select *
+        from matches
+        where
+            status = 'played'
+            and home_on_target <= home_shots
+            and away_on_target <= away_shots
+            and home_shots + away_shots > 0
+    ),
 
-sides as (
-    select competition, match_date, home_goals as goals, home_on_target as hit, home_shots - home_on_target as wide
-    from counted
-    union all
-    select competition, match_date, away_goals, away_on_target, away_shots - away_on_target
-    from counted
-),
+    sides as (
+        select
+            competition,
+            match_date,
+            home_goals as goals,
+            home_on_target as hit,
+            home_shots - home_on_target as wide
+        from counted
+        union all
+        select competition, match_date, away_goals, away_on_target, away_shots - away_on_target
+        from counted
+    ),
 
-days as (
-    select
-        competition,
-        match_date,
-        sum(hit * hit) as hit_hit,
-        sum(hit * wide) as hit_wide,
-        sum(wide * wide) as wide_wide,
-        sum(hit * goals) as hit_goals,
-        sum(wide * goals) as wide_goals
-    from sides
-    group by competition, match_date
-),
+    days as (
+        select
+            competition,
+            match_date,
+            sum(hit * hit) as hit_hit,
+            sum(hit * wide) as hit_wide,
+            sum(wide * wide) as wide_wide,
+            sum(hit * goals) as hit_goals,
+            sum(wide * goals) as wide_goals
+        from sides
+        group by competition, match_date
+    ),
 
--- A ridge worth a few matches starts a new competition at 0.3 goals a shot on target.
-sums as (
-    select
-        today.competition,
-        today.match_date,
-        coalesce(sum(earlier.hit_hit), 0) + 200 as hit_hit,
-        coalesce(sum(earlier.hit_wide), 0) as hit_wide,
-        coalesce(sum(earlier.wide_wide), 0) + 200 as wide_wide,
-        coalesce(sum(earlier.hit_goals), 0) + 200 * 0.3 as hit_goals,
-        coalesce(sum(earlier.wide_goals), 0) as wide_goals
-    from (select days.*, match_date - settings.shots_window_days as since from days, settings) as today
-    left join days as earlier
-        on earlier.competition = today.competition
-        and earlier.match_date < today.match_date
-        and earlier.match_date >= today.since
-    group by today.competition, today.match_date
-),
+    -- A ridge worth a few matches starts a new competition at 0.3 goals a shot on target.
+    sums as (
+        select
+            today.competition,
+            today.match_date,
+            coalesce(sum(earlier.hit_hit), 0) + 200 as hit_hit,
+            coalesce(sum(earlier.hit_wide), 0) as hit_wide,
+            coalesce(sum(earlier.wide_wide), 0) + 200 as wide_wide,
+            coalesce(sum(earlier.hit_goals), 0) + 200 * 0.3 as hit_goals,
+            coalesce(sum(earlier.wide_goals), 0) as wide_goals
+        from
+            (
+                select days.*, match_date - settings.shots_window_days as since from days, settings
+            ) as today
+        left join
+            days as earlier
+            on earlier.competition = today.competition
+            and earlier.match_date < today.match_date
+            and earlier.match_date >= today.since
+        group by today.competition, today.match_date
+    ),
 
--- Every goal is on target, so a free fit gives misses no worth, though they foretell goals. A floor
--- under them brought the rolling model closer to the market on the tuning seasons.
-fits as (
-    select
-        competition,
-        match_date,
-        greatest(settings.min_xg_per_miss, (hit_hit * wide_goals - hit_wide * hit_goals) / (hit_hit * wide_wide - hit_wide ** 2)) as per_wide,
-        greatest(0, (hit_goals - per_wide * hit_wide) / hit_hit) as per_hit
-    from sums, settings
-)
+    -- Every goal is on target, so a free fit gives misses no worth, though they foretell goals. A
+    -- floor
+    -- under them brought the rolling model closer to the market on the tuning seasons.
+    fits as (
+        select
+            competition,
+            match_date,
+            greatest(
+                settings.min_xg_per_miss,
+                (hit_hit * wide_goals - hit_wide * hit_goals)
+                / (hit_hit * wide_wide - hit_wide * * 2)
+            ) as per_wide,
+            greatest(0, (hit_goals - per_wide * hit_wide) / hit_hit) as per_hit
+        from sums, settings
+    )
 
 select
     m.match_id,

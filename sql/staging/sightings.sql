@@ -3,14 +3,15 @@
 -- never replaces a value.
 -- group: matches
 -- key: source, source_id
-with ranked as (
-    select
-        *,
-        coalesce(status in ('played', 'abandoned'), false)::bigint * 2 ** 33
-        + (days_late = 0)::bigint * 2 ** 32
-        + copy as trust
-    from reports
-)
+with
+    ranked as (
+        select
+            *,
+            coalesce(status in ('played', 'abandoned'), false)::bigint * 2 * * 33
+            + (days_late = 0)::bigint * 2 * * 32
+            + copy as trust
+        from reports
+    )
 
 select
     source,

@@ -1,4 +1,5 @@
 import gzip
+import json
 import time
 from datetime import date
 from itertools import pairwise
@@ -171,3 +172,69 @@ def test_it_resumes_newest_first_and_a_second_publisher_fills_only_the_gaps(user
     assert fetch_commentary(user, site, "bbc", "espn") == []
     assert not site.asked("scores-fixtures|liveTextStreamId=3")
     assert [request[-1] for request in site.asked("summary")] == ["1"]
+
+
+def test_real_espn_replies_under_a_constructed_league_name(user, site, real_data):
+    """There are no real English replies, so these are World Cup ones renamed as the FA Cup's."""
+
+    def renamed(name):
+        return (real_data / "espn" / name).read_text().replace('"fifa.world"', '"eng.fa"')
+
+    summary = renamed("2026-06-30_summary_world-cup_full-time.json")
+    header = json.loads(summary)["header"]
+    scoreboard = json.loads(renamed("2026-06_scoreboard_world-cup_penalties.json"))
+    scoreboard["events"].append(header)
+    site.files = {r"eng\.fa/scoreboard": json.dumps(scoreboard), f"event={header['id']}": summary}
+    site.faults = {
+        f"event={event['id']}": lambda handler: handler.reply("", 404)
+        for event in scoreboard["events"][:-1]
+    }
+    days = date(2026, 6, 1), date(2026, 6, 30)
+    assert (
+        fetch(
+            user,
+            site,
+            lambda session: commentary.fetch(session, "espn", *days),
+            "commentary = 'espn'",
+        )
+        == []
+    )
+    user.runs()
+    shots = sum(
+        int(stat["displayValue"])
+        for team in json.loads(summary)["boxscore"]["teams"]
+        for stat in team["statistics"]
+        if stat["name"] == "totalShots"
+    )
+    assert user.rows("select count(*) from attempts") == [(shots,)]
+    assert user.problems("score unknown"), "a tie that went to penalties has no 90-minute score"
+
+
+def test_a_real_sporting_life_listing_with_a_constructed_commentary(user, site, real_data):
+    event = Event("57537", "2019-02-10T13:30:00Z", "Tottenham Hotspur", "Leicester City", (3, 1))
+    site.events = [event]
+    site.files["results/2019-02-10"] = (
+        real_data / "sportinglife/2019-02_results_day_old_layout.html"
+    ).read_bytes()
+    site.faults = {
+        "/live/": lambda handler: (
+            handler.reply(site.answer(handler.path))
+            if event.id in handler.path
+            else handler.reply("", 404)
+        )
+    }
+    day = date(2019, 2, 10)
+    assert (
+        fetch(
+            user,
+            site,
+            lambda session: commentary.fetch(session, "sportinglife", day, day),
+            "commentary = 'sportinglife'",
+        )
+        == []
+    )
+    assert site.asked("/football/live/57537/tottenham-hotspur-vs-leicester-city/commentary")
+    user.runs()
+    assert user.rows("select distinct match_id from attempts") == [
+        ("E0_2018-19_tottenham_v_leicester",)
+    ]

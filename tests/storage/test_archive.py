@@ -70,3 +70,22 @@ def test_a_damaged_file_is_named_and_a_deleted_one_is_forgotten(user):
     newest.unlink()
     user.runs()
     assert len(user.rows(SCORES)) == 12
+
+
+def test_weekly_copies_do_not_pile_up_and_a_price_can_change_back(user):
+    def copy(odds, week):
+        return results(
+            result("2024-08-17", "Northby", "Southam", odds=(odds, 3.4, 3.6)), *season()[1:week]
+        )
+
+    for week, odds in enumerate((2.1, 2.2, 2.1), 2):
+        user.archives(copy(odds, week))
+    user.runs()
+    first_match = (
+        "select odds from odds where selection = 'home' and match_id like '%northby_v_southam'"
+    )
+    assert user.rows(first_match) == [(2.1,)]
+    assert user.rows("select count(*) from source_odds") == [(3 * 5,)]
+    max(user.home.raw.rglob("*.zip")).unlink()
+    user.runs()
+    assert user.rows(first_match) == [(2.2,)]
