@@ -10,7 +10,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
@@ -22,7 +22,7 @@ from pipeline.simulate.seasons import Plan
 from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
 
-KILLS = 20
+KILLS = int(os.environ.get("KILLS", "20"))
 RUN = ("run", "--offline")
 # Each run has a bank of its own, so tables from two builds cannot agree.
 IS_ONE_BUILD = """
@@ -58,10 +58,10 @@ def main(folder: Path) -> None:
             all(run.is_finished for run in instance.get_runs()), "a killed run is still started"
         )
     print(f"{KILLS} kills, two runs at once: {len(_bets(home))} bets whole, {len(readings)} reads.")
-    _full_disk(home, folder / "small")
+    _full_disk(home, folder / "small", seconds)
 
 
-def _full_disk(source: Home, disk: Path) -> None:
+def _full_disk(source: Home, disk: Path, seconds: float) -> None:
     disk.mkdir()
     if (
         os.geteuid()
@@ -71,17 +71,17 @@ def _full_disk(source: Home, disk: Path) -> None:
         return
     try:
         home = Home(shutil.copytree(source.root, disk / "home", symlinks=True))
-        for number, spare in enumerate((0, 2**17, 2**21, 2**23), KILLS + 1):
+        for number, share in enumerate((0, 0.4, 0.55, 0.7, 0.8), KILLS + 1):
             before = _change(home, number)
-            with (disk / "filler").open("wb") as filler:
-                os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free - spare)
-            with start(home.root, *RUN) as process:
-                said = process.communicate()[1].decode()
-            print(f"With {spare // 1024:,} KB free: {said.strip()[:200]}")
-            _require(
-                process.returncode == 1 and "Traceback" not in said,
-                "a full disk gave no clear message",
-            )
+            with start(home.root, *RUN) as process, (disk / "filler").open("wb", 0) as filler:
+                time.sleep(share * seconds)
+                while process.poll() is None:
+                    with suppress(OSError):
+                        filler.write(bytes(2**24))
+                    time.sleep(0.005)
+                said = process.communicate()[1].decode().strip().splitlines()
+            print(f"Full {share:.0%} of the way in, {len(said)} lines, ending: {said[-1][:150]}")
+            _require(said[-1].startswith("Error: ") or not process.returncode, "no clear message")
             (disk / "filler").unlink()
             xgbet(home.root, *RUN)
             _require(before <= _bets(home), "a full disk lost a bet")

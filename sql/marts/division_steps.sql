@@ -97,13 +97,12 @@ with
             -- The variance of the ratio's log, with a floor for when the cases are too few to
             -- show it.
             greatest(
-                sum(e.observed * * 2)
+                sum(e.observed ^ 2)
                 - 2 * ratio * sum(e.observed * e.expected)
-                + ratio * * 2 * sum(e.expected * * 2),
+                + ratio ^ 2 * sum(e.expected ^ 2),
                 sum(e.observed) / 2
             )
-            / sum(e.observed)
-            * * 2 as variance
+            / sum(e.observed) ^ 2 as variance
         from steps
         inner join
             (select distinct country, season from matches) as seasons
@@ -128,8 +127,8 @@ with
     shrunk as (
         select
             *,
-            case when ratio is null then 0 else 0.1 * * 2 / (0.1 * * 2 + variance) end as weight,
-            round(published * coalesce(ratio / published, 1) * * weight, 9) as estimated,
+            case when ratio is null then 0 else 0.1 ^ 2 / (0.1 ^ 2 + variance) end as weight,
+            round(published * coalesce(ratio / published, 1) ^ weight, 9) as estimated,
             0.1 * sqrt(1 - weight) as log_error
         from ratios
     )

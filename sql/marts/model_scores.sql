@@ -31,12 +31,11 @@ with
             season,
             competition,
             week,
-            ((p_home - home_won) * * 2 + (p_away - away_won) * * 2) / 2 as rps,
-            ((close_home - home_won) * * 2 + (close_away - away_won) * * 2) / 2 as closing_rps,
+            ((p_home - home_won) ^ 2 + (p_away - away_won) ^ 2) / 2 as rps,
+            ((close_home - home_won) ^ 2 + (close_away - away_won) ^ 2) / 2 as closing_rps,
             - ln(greatest([p_home, p_draw, p_away][result], 1e-12)) as log_loss,
             - ln([close_home, close_draw, close_away][result]) as closing_log_loss,
-            (p_over - went_over::integer) * * 2
-            - (close_over - went_over::integer) * * 2 as totals_gap,
+            (p_over - went_over::integer) ^ 2 - (close_over - went_over::integer) ^ 2 as totals_gap,
             ([p_home, p_draw, p_away][result] = greatest(p_home, p_draw, p_away))::integer
             as called_result,
             (

@@ -70,8 +70,7 @@ with
             match_date,
             greatest(
                 settings.min_xg_per_miss,
-                (hit_hit * wide_goals - hit_wide * hit_goals)
-                / (hit_hit * wide_wide - hit_wide * * 2)
+                (hit_hit * wide_goals - hit_wide * hit_goals) / (hit_hit * wide_wide - hit_wide ^ 2)
             ) as per_wide,
             greatest(0, (hit_goals - per_wide * hit_wide) / hit_hit) as per_hit
         from sums, settings

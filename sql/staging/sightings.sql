@@ -7,8 +7,8 @@ with
     ranked as (
         select
             *,
-            coalesce(status in ('played', 'abandoned'), false)::bigint * 2 * * 33
-            + (days_late = 0)::bigint * 2 * * 32
+            coalesce(status in ('played', 'abandoned'), false)::bigint * 2 ^ 33
+            + (days_late = 0)::bigint * 2 ^ 32
             + copy as trust
         from reports
     )
