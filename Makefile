@@ -16,7 +16,6 @@ test: .venv/dev-installed
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/sqlfmt --check --quiet sql
 	$(BIN)/mypy
 
 wheel: .venv/installed
