@@ -17,6 +17,7 @@ MAX_COLUMNS = 1000
 MAX_CELLS = 5_000_000
 # football-data's older names for its columns.
 OLD_KEYS = {"ht": "hometeam", "at": "awayteam", "hg": "fthg", "ag": "ftag", "res": "ftr"}
+MISREAD_MARK = "\ufeff".encode().decode("cp1252")
 UNCLOSED = "a quote is opened and never closed"
 
 
@@ -56,6 +57,10 @@ def read_blocks(text: str, file: str, required: Collection[str]) -> list[Block]:
     rows = 0
     for line, row in _rows(text, file, *_first_header(text, file, required)):
         joined = "".join(row)
+        if joined.startswith(MISREAD_MARK):
+            raise FileError(
+                file, "files in two encodings are joined here. Import them apart.", line
+            )
         if not blocks or (
             sign_of_header in joined.lower() and not missing_from(_keys(row), required)
         ):

@@ -54,7 +54,7 @@ def read_dates(sheet: Sheet, name: str, *, day_first_by_custom: bool = False) ->
             refuse(unclear, "could have the day or the month first")
     dates = month_first if not_day_first else day_first
     if day_first_by_custom:
-        refuse(_half_converted(dates), "may have had its day and month swapped by a spreadsheet")
+        refuse(_swapped(dates), "may have had its day and month swapped by a spreadsheet")
     return pl.Series(name, list(map(dates.get, text.to_list())), pl.Date)
 
 
@@ -79,16 +79,17 @@ def with_season(reports: pl.DataFrame) -> pl.DataFrame:
     return reports.with_columns(season=pl.Series(list(map(seasons.get, keys)), dtype=pl.String))
 
 
-def _half_converted(dates: dict[str, date | None]) -> list[str]:
+def _swapped(dates: dict[str, date | None]) -> list[str]:
     """An American spreadsheet takes 08/09 for August 9th, and leaves 17/08 as text.
 
-    If it then saves its own dates in another layout, they alone are wrong.
+    If it then saves its own dates in another layout, they alone are wrong. Where none was left
+    as text, the sign is a weekend's matches falling on one day of successive months.
     """
     days = {spelling: day for spelling, day in dates.items() if day}
     as_published = {one for one in days if re.match(r"\d\d?/\d\d?/", one)}
-    if not as_published or any(
-        (day.day > 12) != (one in as_published) for one, day in days.items()
-    ):
+    is_monthly = len({day.day for day in days.values()}) == 1 < len(set(days.values()))
+    splits_at_12 = all((day.day > 12) == (one in as_published) for one, day in days.items())
+    if not (splits_at_12 and (as_published or is_monthly)):
         return []
     return [one for one, day in days.items() if one not in as_published and day.day != day.month]
 

@@ -55,15 +55,20 @@ def read(document: Document) -> Records:
     ]
     sheet = sheet.where(known)
     reports = _reports(sheet)
-    odds, odds_notes = _odds(sheet)
+    odds = [ODDS.to_frame()]
+    # Which column holds a handicap's size depends on the season's own header.
+    for first_row, part in sheet.parts():
+        offers, left_out = _odds(part)
+        odds.append(offers.with_columns(pl.col("report_id") + first_row))
+        notes += left_out
     if sheet.open_line:
-        notes.append(
-            f"line {sheet.open_line} has no line break. Check that its last cell is whole."
+        notes.insert(
+            0, f"line {sheet.open_line} has no line break. Check that its last cell is whole."
         )
-    notes = [*sheet.notes, *notes, *odds_notes]
+    notes = [*sheet.notes, *notes]
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES:,} more like these"]
-    return Records(reports, odds=odds, notes=tuple(notes))
+    return Records(reports, odds=pl.concat(odds), notes=tuple(notes))
 
 
 def _reports(sheet: Sheet) -> pl.DataFrame:

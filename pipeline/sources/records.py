@@ -14,39 +14,37 @@ MAX_GOALS = 99
 
 # One source's account of one match. `report_id` numbers a document's reports from zero.
 REPORTS = pl.Schema(
-    dict[str, pl.DataType](
-        {
-            "report_id": pl.Int64(),
-            "source": pl.String(),
-            "source_id": pl.String(),
-            "competition": pl.String(),
-            "season": pl.String(),
-            "stage": pl.String(),
-            # played, scheduled, in_play, postponed or abandoned; null if only the commentary says.
-            "status": pl.String(),
-            "match_date": pl.Date(),
-            "days_late": pl.Int32(),
-            "kickoff": pl.Datetime(),
-            "home_name": pl.String(),
-            "away_name": pl.String(),
-            **{f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES},
-            **{f"{side}_provider_xg": pl.Float64() for side in SIDES},
-        }
-    )
+    {
+        "report_id": pl.Int64(),
+        "source": pl.String(),
+        "source_id": pl.String(),
+        "competition": pl.String(),
+        "season": pl.String(),
+        "stage": pl.String(),
+        # played, scheduled, in_play, postponed or abandoned; null if only the commentary says.
+        "status": pl.String(),
+        "match_date": pl.Date(),
+        "days_late": pl.Int32(),
+        "kickoff": pl.Datetime("us"),
+        "home_name": pl.String(),
+        "away_name": pl.String(),
+        **{f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES},
+        **{f"{side}_provider_xg": pl.Float64() for side in SIDES},
+    }
 )
 LINES = pl.Schema(
     {"report_id": pl.Int64, "sequence": pl.Int32, "clock": pl.String, "text": pl.String}
 )
 ODDS = pl.Schema(
     {
-        "report_id": pl.Int64,
+        "report_id": pl.Int64(),
         "bookmaker": pl.Categorical(),
-        "is_closing": pl.Boolean,
+        "is_closing": pl.Boolean(),
         "market": pl.Categorical(),
         "selection": pl.Categorical(),
-        "line": pl.Float64,
+        "line": pl.Float64(),
         "side": pl.Categorical(),
-        "odds": pl.Float64,
+        "odds": pl.Float64(),
     }
 )
 

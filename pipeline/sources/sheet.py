@@ -1,7 +1,7 @@
 """A CSV file as people really save it, with line numbers for messages."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import polars as pl
@@ -29,6 +29,8 @@ class Sheet:
     cut_off_line: int | None = None
     # The last line, if it has all its cells but no line break: typed so, or cut in its last cell.
     open_line: int | None = None
+    # Each header's keys, by the last line under it.
+    headers: Mapping[int, list[str]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, content: bytes, file: str, required: Collection[str]) -> Self:
@@ -45,7 +47,17 @@ class Sheet:
                 last.rows.pop()
             else:
                 open_line = last.lines[-1]
-        return cls(file, pl.concat(map(_frame, blocks), how="diagonal"), cut_off_line, open_line)
+        rows = pl.concat(map(_frame, blocks), how="diagonal")
+        headers = {block.lines[-1]: block.keys for block in blocks if block.lines}
+        return cls(file, rows, cut_off_line, open_line, headers)
+
+    def parts(self) -> Iterator[tuple[int, Self]]:
+        """Each of the files that were joined into this one, after the index of its first row."""
+        start = 0
+        for last_line, keys in self.headers.items():
+            end = self.rows[LINE].search_sorted(last_line, side="right")
+            yield start, replace(self, rows=self.rows[start:end, [LINE, *filter(None, keys)]])
+            start = end
 
     @property
     def notes(self) -> tuple[str, ...]:

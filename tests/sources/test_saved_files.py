@@ -81,6 +81,8 @@ BROKEN = {
     "line 5: Date '2024-07-09' may have had its day and month swapped": dates_as(
         lambda d, m, y: f"{d}/{m}/{y}" if int(d) > 12 else f"{y}-{d}-{m}"
     ),
+    "line 2: Date '2026-06-02' may have had its day and month swapped": "Div,Date,HomeTeam,AwayTeam\nE0,2026-06-02,A,B\nE0,2026-07-02,C,D\n",
+    "line 14: files in two encodings": CLEAN.encode("cp1252") + CLEAN.encode("utf-8-sig"),
     "line 1: the header has no competition column": "date,home_team,away_team,market,selection,odds",
     "a match has None as its home name": bbc_listing([Event()]).replace('"Northby Town"', "null"),
     "a match has -1 as its home goals": bbc_listing([Event(score=(-1, 0))]),
@@ -220,3 +222,11 @@ def test_archive_ids_may_be_saved_as_decimals(user):
     row = "7.0,55.0,2024-08-17 14:00:00,1.0,2.0,3.0,0.0,28.0"
     user.types("import", user.write("fixtures.csv", f"{header}\n{row}\n"))
     assert user.rows("select home_team, home_goals from matches") == [("Northby", 3)]
+
+
+def test_joined_seasons_keep_their_own_handicap_columns():
+    header = "Div,Date,HomeTeam,AwayTeam,B365AHH,B365AHA"
+    odds = read(
+        f"{header},B365AH\nE0,14/08/04,A,B,1.9,2,-0.5\n{header},AHh\nE0,17/08/24,A,B,1.9,2,1\n"
+    ).odds
+    assert sorted(odds.filter(selection="home")["report_id", "line"].rows()) == [(0, -0.5), (1, 1)]
