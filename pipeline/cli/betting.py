@@ -23,6 +23,12 @@ from pipeline.progress import say
 from pipeline.queries import IN_SCOPE, model_sql, narrowed
 from pipeline.storage.warehouse import Warehouse
 
+
+def _brief(bet: Row) -> str:
+    """Home or Away, since the clubs' names stand beside it."""
+    return describe({key: bet[key] for key in ("market", "selection", "line", "side")})
+
+
 SELECTION_COLUMNS = [
     "strategy",
     "match_id",
@@ -52,7 +58,7 @@ SELECTIONS: Layout = {
         f"{row['kickoff']:%a %H:%M}" if row["kickoff"] else f"{row['match_date']:%a %d}"
     ),
     "Match": "{home_team} v {away_team}",
-    "Bet": lambda row: describe(row) + "*" * row["was_recorded_earlier"],
+    "Bet": lambda row: _brief(row) + "*" * row["was_recorded_earlier"],
     "At": "{bookmaker}",
     "Odds": "{odds:.2f}",
     "Fair": "{fair_odds:.2f}",
@@ -69,7 +75,7 @@ BETS: Layout = {
     "Bet": lambda row: row["book"] if row["book"] == "backtest" else row["bet_id"],
     "Date": "{match_date:%d %b}",
     "Match": "{home_team} v {away_team}",
-    "On": describe,
+    "On": _brief,
     "Odds": "{odds:.2f}",
     "Stake": "{stake:.2f}",
     "Status": lambda row: (

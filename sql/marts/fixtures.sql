@@ -1,4 +1,5 @@
--- What the models price, with no results: every match, and every pairing of current clubs.
+-- What the models price, with no results: every match, and every pairing of current clubs. The
+-- fixtures file covers all of Europe, and a country with no result yet has nothing to price from.
 -- group: prices
 -- key: match_id
 select
@@ -21,6 +22,7 @@ select
     p.early_cover
 from matches as m
 left join market_prices as p on p.match_id = m.match_id
+where m.country in (select country from matches where status = 'played')
 
 union all
 
@@ -44,5 +46,6 @@ select
     null
 from current_clubs as host
 inner join current_clubs as visitor on visitor.country = host.country and visitor.team != host.team
+where host.country in (select country from matches where status = 'played')
 
 order by country, match_date, match_id

@@ -12,7 +12,7 @@ from pipeline.cli.main import app
 from pipeline.errors import XgbetError
 from pipeline.models.registry import Models
 from pipeline.storage.home import Home
-from tests.support import User, finished, in_a_process, result, results
+from tests.support import User, finished, fixture, fixtures, in_a_process, result, results
 
 READERS = ["bets", "table", "players", "ledger", "backtest", "status"]
 
@@ -158,3 +158,15 @@ def test_the_notebook_api(demo_home, monkeypatch):
     monkeypatch.setenv("XGBET_HOME", str(Home(demo_home.root / "nothing").root))
     with pytest.raises(xgbet.XgbetError):
         xgbet.table("matches")
+
+
+def test_a_country_with_no_results_is_not_priced(user):
+    upcoming = [
+        fixture("2099-08-15", "Northby", "Southam"),
+        fixture("2099-08-15", "Norte", "Sur", division="SP1"),
+    ]
+    user.imports(results(result("2024-08-17", "Southam", "Northby")), fixtures(*upcoming))
+    assert user.rows(
+        "select distinct country from fixture_prices join matches using (match_id)"
+    ) == [("England",)]
+    assert "has no price" in user.is_refused("price", "Norte", "Sur")
