@@ -99,7 +99,8 @@ def _json_lines(entries: list[Any]) -> Iterator[Line]:
         )
         # An entry may repeat its text, as a headline or in fragments.
         if line := next(find_lines(texts), None):
-            yield next(clocks, line[0]), line[1]
+            # JSON can hold half an emoji, which no table can store.
+            yield next(clocks, line[0]), line[1].encode(errors="ignore").decode()
 
 
 def _dates(page: Page) -> Iterator[date]:

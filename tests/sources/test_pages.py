@@ -22,6 +22,9 @@ LAYOUTS = {
     "embedded json": replies.page_with_json(
         {"match": {"startDate": EVENT.kickoff, "feed": ENTRIES}}
     ),
+    "half an emoji": replies.page_with_json({"startDate": EVENT.kickoff, "feed": ENTRIES}).replace(
+        "left.", "left.\\ud83d"
+    ),
     "a string of json": f"<html><script>window.DATA={json.dumps(json.dumps({'match_date': EVENT.kickoff, 'feed': ENTRIES[::-1]}))};</script></html>",
 }
 
