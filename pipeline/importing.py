@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
-from pipeline import progress
+from pipeline import clock, progress
 from pipeline.errors import FileError
 from pipeline.sources import gather, readers
 from pipeline.sources.records import Document, Records
@@ -27,7 +27,9 @@ class Imported:
     notes: list[str] = field(default_factory=list)
 
 
-def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) -> Imported:
+def import_paths(
+    paths: Sequence[Path], archive: Archive, as_of: datetime | None = None
+) -> Imported:
     found = gather.files_under(paths)
     _refuse_simulated(found, archive)
     files = [file for path in found for file in gather.open_files(path, named=path in paths)]
@@ -38,7 +40,7 @@ def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) ->
             if not file.kind
         ]
     )
-    held = {entry.digest for entry in archive.entries() if entry.known_at <= known_at}
+    held = {entry.digest for entry in archive.entries() if not as_of or entry.known_at <= as_of}
     checked: dict[str, tuple[Document, Records]] = {}
     documents = list(gather.documents(files))
     cut_off = _cut_off_copies(documents, archive)
@@ -55,12 +57,14 @@ def import_paths(paths: Sequence[Path], archive: Archive, known_at: datetime) ->
         result.notes += [f"{document.origin}: {note}" for note in notes]
         if not records.reports.is_empty():
             checked[content_hash] = document, records
-    for content_hash, (document, records) in checked.items():
+    # Of two copies, the one that runs later, or else was named later, is the later copy.
+    in_order = sorted(checked.items(), key=lambda item: str(item[1][1].reports["match_date"].max()))
+    for content_hash, (document, records) in in_order:
         archive.add(
             document,
             records.last_season,
             records.label(f"import-{Path(document.origin).stem}"),
-            known_at,
+            as_of or clock.now(),
         )
         result.seasons.append(records.last_season)
         JUST_READ[content_hash] = records

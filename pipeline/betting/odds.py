@@ -2,7 +2,6 @@
 
 import math
 import re
-from fractions import Fraction
 from itertools import count
 
 from pipeline.errors import XgbetError
@@ -48,10 +47,9 @@ def date_hint(text: str) -> str:
 def fractional(odds: float) -> str:
     """The simplest fraction whose winnings are within 1%."""
     winnings = max(odds - 1, 1 / (odds - 1))
-    near = (Fraction(winnings).limit_denominator(limit) for limit in count(1))
-    fraction = next(one for one in near if abs(one / winnings - 1) < 0.01)
-    fraction = fraction if odds >= 2 else 1 / fraction
-    return f"{fraction.numerator}/{fraction.denominator}"
+    near = ((math.ceil(winnings * stake - 0.5), stake) for stake in count(1))
+    won, stake = next(pair for pair in near if abs(pair[0] / pair[1] / winnings - 1) < 0.01)
+    return f"{won}/{stake}" if odds >= 2 else f"{stake}/{won}"
 
 
 def american(odds: float) -> str:

@@ -42,7 +42,7 @@ def import_files(
 
     home = Home.find()
     home.require_real()
-    known_at = clock.parse_time(as_of) if as_of else clock.now()
+    known_at = clock.parse_time(as_of) if as_of else None
     _check_own_files(home)
     result = import_paths(paths, Archive(home.raw), known_at)
     for note in result.notes[:NOTES_SHOWN]:
@@ -57,7 +57,7 @@ def import_files(
         seasons = result.seasons or [clock.last_seasons(1)[0]]
         _run(home, "backfill", (min(seasons), max(seasons)), offline=True)
         summary.built(home)
-        if as_of:
+        if known_at:
             say(f"To bet as of then: xgbet run --offline --as-of '{known_at:%Y-%m-%d %H:%M}'")
 
 

@@ -75,7 +75,7 @@ def price(
             "Give two clubs, or --goals and two rates, such as `xgbet price --goals 1.5 1.1`."
         )
     fixture: Row = names | {"home_rate": rates.home_rate, "away_rate": rates.away_rate}
-    rows = [fixture | row | {"name": describe(row | names)} for row in board(*rates[:3])]
+    rows: list[Row] = [fixture | row | {"name": describe(row | names)} for row in board(*rates[:3])]
     if odds:
         from pipeline.quoting import against_odds
 

@@ -23,5 +23,5 @@ def fill(home: Home, plan: Plan) -> World:
     world = simulate(plan, clock.now().date())
     files = home.root / "simulated-files"
     write_files(world, files)
-    import_paths([files], Archive(home.raw), clock.now())
+    import_paths([files], Archive(home.raw))
     return world

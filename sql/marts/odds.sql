@@ -34,7 +34,17 @@ with
     ),
 
     latest as (
-        select *
+        select
+            * replace (
+                -- A publisher's file that repeats a price does not make it any fresher.
+                if(
+                    is_own,
+                    known_at,
+                    min(known_at) over (
+                        partition by match_id, is_own, bookmaker, market, selection, line, odds
+                    )
+                ) as known_at
+            )
         from offers
         where has_rivals
         -- A publisher replaces a whole market, whose line may move. A user replaces single prices.

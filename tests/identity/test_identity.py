@@ -163,3 +163,20 @@ def test_a_mistake_in_the_aliases_is_named(user, aliases, message):
     user.set("aliases.csv", aliases)
     assert message in user.is_refused("import", user.write("E0.csv", results(*season())))
     assert not user.home.raw.exists()
+
+
+def test_the_bulk_archive_with_a_match_collected_twice_and_missing_from_its_fixtures(user):
+    header = "seasonType,eventId,commentaryOrder,clockDisplayValue,commentaryText,updateDateTime\n"
+    lines = "".join(
+        f'7,55,{n},{clock},"{text}",2024-09-30 05:00:00\n'
+        for n, (clock, text) in enumerate(match_lines("Northby", "Southam"))
+    )
+    user.write(
+        "archive/base_data/leagues.csv",
+        "seasonType,seasonSlug,midsizeName\n7,regular-season,ENG.1\n",
+    )
+    user.archives(results(result("2024-08-17", "Northby", "Southam")))
+    user.types("import", user.write("archive/commentary_data/any.csv", header + lines * 2))
+    assert user.rows("select match_id, count(*) from attempts group by 1") == [
+        ("E0_2024-25_northby_v_southam", 21)
+    ]

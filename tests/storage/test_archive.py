@@ -89,3 +89,10 @@ def test_weekly_copies_do_not_pile_up_and_a_price_can_change_back(user):
     max(user.home.raw.rglob("*.zip")).unlink()
     user.runs()
     assert user.rows(first_match) == [(2.2,)]
+
+
+def test_of_two_copies_in_one_import_the_one_named_later_stands(user):
+    user.imports(
+        *(results(result("2024-08-17", "Northby", "Southam", (goals, 0))) for goals in (1, 4, 2, 3))
+    )
+    assert user.rows("select home_goals from matches") == [(3,)]

@@ -123,7 +123,10 @@ def test_what_is_held_back(user, at):
         ),
     )
     at(FRIDAY)
-    user.archives(fixtures(fixture(SATURDAY, *MATCH), fixture("2024-09-20", "Oldby", "Farby")))
+    repeated = fixture(SATURDAY, "Northby", "Newby")
+    user.archives(
+        fixtures(fixture(SATURDAY, *MATCH), fixture("2024-09-20", "Oldby", "Farby"), repeated)
+    )
     said = user.runs().stderr
     assert "Held back Westmere v Southam: Westmere's result of 2024-09-17 is missing" in said
     assert "Held back Northby v Newby: the price is from 16 Sep" in said
