@@ -136,7 +136,7 @@ def test_the_pandemic_season_runs_into_august(user):
             result("2020-08-02", "A", "B", division="I1"),
             result("2020-08-01", "C", "D", division="SC0"),
             result("2021-07-24", "E", "F", division="B1"),
-        ).replace("/08/2020", "-Aug-2020")
+        )
     )
     assert user.rows("select competition, season from matches order by 1") == [
         ("B1", "2021-22"),

@@ -81,6 +81,7 @@ def test_shot_counts_are_fitted_on_recent_earlier_matches(user):
             for n, day in enumerate(days)
         ]
 
+    user.set("xgbet.toml", "xg.min_xg_per_miss = 0")
     user.imports(
         results(
             *matches(2022, 1), *matches(2024, 5), result("2025-03-15", "X", "Y", (2, 0), ("",) * 4)
@@ -93,6 +94,13 @@ def test_shot_counts_are_fitted_on_recent_earlier_matches(user):
     )
     assert xg["E0_2024-25_h199_v_a199"] == approx(5, abs=0.03)
     assert user.rows("select home_xg, away_xg from match_xg where xg_source = 'goals'") == [(2, 0)]
+
+
+def test_a_miss_is_worth_something_by_default(user):
+    user.imports(results(result("2024-08-17", "Northby", "Southam", shots=(12, 9, 4, 0))))
+    assert user.rows("select home_xg, away_xg from match_xg") == [
+        approx((4 * 0.3 + 8 * 0.04, 9 * 0.04))
+    ]
 
 
 def test_each_bad_commentary_is_set_aside_and_the_rest_carry_on(user):

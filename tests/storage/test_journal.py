@@ -119,7 +119,9 @@ def test_what_is_held_back(user, at):
     user.archives(
         HISTORY,
         fixtures(
-            fixture("2024-09-17", "Westmere", "Eastwick"), fixture(SATURDAY, "Northby", "Newby")
+            fixture("2024-09-17", "Westmere", "Eastwick"),
+            fixture(SATURDAY, "Northby", "Newby"),
+            fixture(SATURDAY, "Lateby", "Lastby"),
         ),
     )
     at(FRIDAY)
@@ -140,7 +142,7 @@ def test_what_is_held_back(user, at):
     assert book(user, "home_team") == [("Westmere",)]
     at("2024-09-22 12:00")
     assert (
-        "1 match kicked off unpriced since the last run, such as Northby v Newby"
+        "1 match kicked off unpriced since the last run, such as Lateby v Lastby"
         in user.runs().stderr
     )
 
