@@ -97,6 +97,10 @@ class Walk:
         for listed in progress.track(newest_first, f"Downloading {name}'s commentary"):
             with session.one_item():
                 self._fetch_match(listed)
+        if lacking := sum(safe_label(one["source_id"]) not in self._held for one in newest_first):
+            progress.say(
+                f"{name} gave no full commentary for {lacking:,} of {len(newest_first):,}."
+            )
         for listing, some in wanted.items():
             if _is_settled(listing.last_day) and not any(map(self._is_wanted, some)):
                 session.logbook.mark("done", name, _scope(session.settings), listing.label)

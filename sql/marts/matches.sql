@@ -42,14 +42,15 @@ with
             match_date,
             min(kickoff) filter (kickoff::date = match_date) over same_day as kickoff,
             min(first_known_at) filter (source in ('fixtures', 'odds')) over same_day as priced_at,
-            max(last_copy) over same_day as last_listed,
+            max(last_copy_ahead) over same_day as last_listed,
             rank
         from accounts
         where status is distinct from 'played'
         window same_day as (partition by match_id, match_date)
     ),
 
-    -- The latest date given stands, and news that it is off beats a list that still has it on.
+    -- The date last given in advance stands, since files go on listing days that have passed. News
+    -- that it is off beats a list that still has it on.
     plans as (
         select *
         from listings
@@ -57,7 +58,7 @@ with
             row_number() over (
                 partition by match_id
                 order by
-                    source = 'odds', last_listed desc, match_date desc, status = 'scheduled', rank
+                    source = 'odds', last_listed desc nulls last, match_date desc, status = 'scheduled', rank
             )
             = 1
     ),

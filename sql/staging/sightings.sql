@@ -43,6 +43,7 @@ select
     arg_max(away_provider_xg, trust) as away_provider_xg,
     min(copy) as first_copy,
     max(copy) as last_copy,
+    max(copy) filter (match_date >= known_at::date) as last_copy_ahead,
     min(known_at) as first_known_at,
     arg_max(document, trust) as document
 from ranked

@@ -127,3 +127,11 @@ def test_the_sensor_runs_when_the_fixtures_change_and_the_schedule_adds_the_new_
         ).run_requests
         assert request.tags["dagster/asset_partition_range_end"] == "2026-27"
         assert instance.get_dynamic_partitions("seasons")[-2:] == ["2025-26", "2026-27"]
+
+
+def test_a_first_run_that_reaches_nobody(dagster_user, site):
+    dagster_user.set("xgbet.toml", site.settings())
+    site.faults["/"] = lambda handler: handler.reply("", 503)
+    assert "downloads failed: fixtures, results" in dagster_user.is_refused("run")
+    assert "No results yet" in dagster_user.types("status").output
+    assert dagster_user.sees("bets") == dagster_user.sees("table") == []

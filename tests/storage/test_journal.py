@@ -96,6 +96,9 @@ def test_a_moved_match_voids_its_bet_and_can_be_bet_again(bettor, at):
         ("void", 6, "the match moved to 2024-10-02"),
         ("open", 7, None),
     ]
+    at("2024-10-03 09:00")
+    bettor.imports(fixtures(fixture(SATURDAY, *MATCH, odds=(5, 4, 1.6))))
+    assert book(bettor, "status") == [("void",), ("open",)], "a stale row is no new date"
     at("2024-10-05 13:00")
     bettor.imports(results(result("2024-10-03", *MATCH)))
     assert book(bettor, "match_id", "status", "profit") == [
