@@ -1,5 +1,6 @@
 """`bets` and `ledger`."""
 
+import json
 from enum import StrEnum
 from typing import Annotated
 
@@ -96,6 +97,11 @@ SPLIT: Layout = {
     "CLV": "{clv:+.1%}",
 }
 LATEST_BETS = 15
+UNUSED_MARKETS = """
+    select distinct market from odds
+    semi join (from matches where match_date >= $today) using (match_id)
+    where is_own and market not in $covered order by market
+"""
 
 
 class Book(StrEnum):
@@ -161,6 +167,10 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
     )
     for line in dict.fromkeys(held):
         say(line)
+    strategies = json.loads(settings["all_settings"])["strategies"].values()
+    covered = [market for one in strategies for market in one["markets"]]
+    if unused := warehouse.column(UNUSED_MARKETS, covered=covered, today=now.date()):
+        say(f"No strategy's `markets` has {' or '.join(unused)}, so your own odds there go unused.")
 
 
 def _strategy_section(warehouse: Warehouse, name: str, rows: list[Row], nothing: str) -> None:

@@ -25,6 +25,8 @@ SETTLED_AFTER = timedelta(days=3)
 FINISHED_AFTER = timedelta(hours=3)
 RECENT_DAYS = 8
 FIXTURES_AHEAD = timedelta(days=7)
+SUMMER = (5, 6, 7, 8)
+EMPTY_LISTINGS_TO_DOUBT = 8
 TERMS = (
     "The terms of the BBC, ESPN and Sporting Life restrict automated collection, so read {}'s and "
     "decide for yourself. xgbet says who it is, obeys robots.txt, asks once a second, never "
@@ -101,9 +103,20 @@ class Walk:
             progress.say(
                 f"{name} gave no full commentary for {lacking:,} of {len(newest_first):,}."
             )
+        self._close(wanted)
+
+    def _close(self, wanted: dict[Listing, list[Listed]]) -> None:
+        """Mark the listings that have nothing more to give."""
+        session, name = self.session, self.publisher.name
         for listing, some in wanted.items():
-            if _is_settled(listing.last_day) and not any(map(self._is_wanted, some)):
+            is_final = session.logbook.has("final", self.publisher.listing_kind, listing.label)
+            if is_final and not any(map(self._is_wanted, some)):
                 session.logbook.mark("done", name, _scope(session.settings), listing.label)
+        in_season = [one for one in wanted if one.last_day.month not in SUMMER]
+        if len(in_season) >= EMPTY_LISTINGS_TO_DOUBT and not self._has_ever_listed():
+            session.errors.append(
+                f"{in_season[0].url}: no listing had a match. Has the address changed?"
+            )
 
     def _listed(self, listing: Listing) -> Iterator[Listed]:
         session, kind = self.session, self.publisher.listing_kind
@@ -122,9 +135,13 @@ class Walk:
             )
             if not (reports := records.reports).is_empty():
                 session.keep(document, records.last_season, listing.label)
-        if _is_settled(listing.last_day):
+        if _is_settled(listing.last_day) and self._has_ever_listed():
             session.logbook.mark("final", kind, listing.label)
         return reports.iter_rows(named=True)
+
+    def _has_ever_listed(self) -> bool:
+        """Until it has, an empty answer may only mean that its address has changed."""
+        return self.session.archive.has(self.publisher.listing_kind)
 
     def _is_wanted(self, listed: Listed) -> bool:
         return (

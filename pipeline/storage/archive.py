@@ -61,6 +61,9 @@ class Archive:
         name = "*" if label is None else f"*_{safe_label(label)}"
         return sorted(filter(None, map(_entry, self.root.glob(f"{kind}/{season}/{name}.zip"))))
 
+    def has(self, kind: str) -> bool:
+        return any(self.root.glob(f"{kind}/*/*.zip"))
+
     def add(self, document: Document, season: str, label: str, known_at: datetime) -> Path:
         """File a document under its last season. `label` says what it is a copy of."""
         stamp = known_at.replace(tzinfo=UK).astimezone(UTC).strftime(STAMP)

@@ -238,3 +238,14 @@ def test_a_real_sporting_life_listing_with_a_constructed_commentary(user, site, 
     assert user.rows("select distinct match_id from attempts") == [
         ("E0_2018-19_tottenham_v_leicester",)
     ]
+
+
+def test_a_publisher_that_lists_nothing_is_reported_and_asked_again(user, site):
+    def action(session):
+        commentary.fetch(session, "bbc", date(2024, 9, 1), date(2024, 9, 30))
+
+    [error] = fetch(user, site, action, "commentary = 'bbc'")
+    assert "Has the address changed?" in error
+    site.events = [Event(kickoff="2024-09-14T14:00:00Z")]
+    assert fetch(user, site, action, "commentary = 'bbc'") == []
+    assert Archive(user.home.raw).entries("bbc-match")

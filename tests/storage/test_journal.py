@@ -199,7 +199,11 @@ def test_a_users_own_odds_in_any_market_are_bet_and_settled(bettor, at):
     bettor.archives(
         f"competition,date,time,home_team,away_team,market,selection,line,side,odds,bookmaker\n{rows}"
     )
+    bettor.archives(
+        f"competition,date,home_team,away_team,market,selection,odds\nE0,{SATURDAY},Westmere,Southam,btts,yes,9\n"
+    )
     bettor.runs()
+    assert "No strategy's `markets` has both_score" in bettor.types("bets").stderr
     at("2024-09-23 12:00")
     bettor.imports(results(result(SATURDAY, *MATCH, (1, 0))))
     assert sorted(book(bettor, "market", "stake", "status", "profit")) == [
