@@ -10,13 +10,14 @@ from datetime import date
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from timeit import repeat
+from timeit import repeat, timeit
 
 import polars as pl
 
 from benchmarks.common import REAL_FOLDERS, Cost, table, xgbet
 from pipeline.commentary import grammar
 from pipeline.reference import COMPETITIONS
+from pipeline.report.site import write_report
 from pipeline.simulate.files import write_files
 from pipeline.simulate.seasons import Plan, simulate
 from pipeline.sources import espn_archive
@@ -49,6 +50,13 @@ def real(data: Path, home: Path) -> Iterator[list[str]]:
         xgbet(home, "import", fixtures, "--no-build", "--as-of", friday)
         weekly = xgbet(home, "run", "--offline", "--as-of", friday)
     yield ["A weekly run on them, with a new round of results and fixtures", _cost(weekly)]
+    warehouse = Warehouse.open(Home(home))
+    seconds = timeit(lambda: write_report(warehouse, home / "report"), number=1)
+    megabytes = (home / "report" / "index.html").stat().st_size / 1e6
+    yield [
+        "Writing the report, within that run",
+        f"{seconds:.1f} s, for a file of {megabytes:.1f} MB",
+    ]
     for words in COMMANDS:
         yield [
             f"`xgbet {' '.join(words)}`",

@@ -25,27 +25,10 @@ OFFERS = """
         and average.selection = o.selection and average.line is not distinct from o.line
     where o.bookmaker in $bookmakers or o.is_own
 """
-COLUMNS = [
-    "match_id",
-    "strategy",
-    "model",
-    "market",
-    "selection",
-    "line",
-    "side",
-    "bookmaker",
-    "odds",
-    "commission",
-    "probability",
-    "fair_odds",
-    "limit_odds",
-    "margin",
-    "edge",
-    "wanted_share",
-    "bank_share",
-    "stake",
-    "priced_at",
-]
+COLUMNS = (
+    "match_id strategy model market selection line side bookmaker odds commission probability "
+    "fair_odds limit_odds margin edge wanted_share bank_share stake priced_at"
+).split()
 
 
 def offers(

@@ -6,37 +6,11 @@ from pipeline.betting.closing import with_closing_value
 from pipeline.betting.selection import value_margin
 from pipeline.betting.settlement import settle
 
-COLUMNS = [
-    "bet_id",
-    "book",
-    "strategy",
-    "match_id",
-    "competition",
-    "season",
-    "match_date",
-    "home_team",
-    "away_team",
-    "market",
-    "selection",
-    "line",
-    "side",
-    "bookmaker",
-    "odds",
-    "commission",
-    "probability",
-    "margin",
-    "stake",
-    "liability",
-    "home_goals",
-    "away_goals",
-    "status",
-    "profit",
-    "bank",
-    "closing_odds",
-    "clv",
-    "placed_at",
-    "note",
-]
+COLUMNS = (
+    "bet_id book strategy match_id competition season match_date home_team away_team market "
+    "selection line side bookmaker odds commission probability margin stake liability "
+    "home_goals away_goals status profit bank closing_odds clv placed_at note"
+).split()
 
 
 def ledger_rows(bets: pl.DataFrame, market_prices: pl.DataFrame, bank: float) -> pl.DataFrame:

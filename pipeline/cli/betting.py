@@ -30,30 +30,11 @@ def _brief(bet: Row) -> str:
     return describe({key: bet[key] for key in ("market", "selection", "line", "side")})
 
 
-SELECTION_COLUMNS = [
-    "strategy",
-    "match_id",
-    "competition",
-    "match_date",
-    "kickoff",
-    "home_team",
-    "away_team",
-    "market",
-    "selection",
-    "line",
-    "side",
-    "bookmaker",
-    "odds",
-    "fair_odds",
-    "limit_odds",
-    "probability",
-    "margin",
-    "stake",
-    "commentary_share",
-    "priced_at",
-    "bet_id",
-    "was_recorded_earlier",
-]
+SELECTION_COLUMNS = (
+    "strategy match_id competition match_date kickoff home_team away_team market selection line "
+    "side bookmaker odds fair_odds limit_odds probability margin stake commentary_share "
+    "priced_at bet_id was_recorded_earlier"
+).split()
 SELECTIONS: Layout = {
     "Kick-off": lambda row: (
         f"{row['kickoff']:%a %H:%M}" if row["kickoff"] else f"{row['match_date']:%a %d}"

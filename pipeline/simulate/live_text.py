@@ -5,25 +5,10 @@ import polars as pl
 from pipeline.simulate.seasons import World
 
 FORENAMES = ["Al", "Bo", "Cy", "Dex", "Eli", "Fitz", "Gus", "Hal", "Ivo", "Jo", "Kit"]
-SURNAMES = [
-    "Arkell",
-    "Brume",
-    "Corvin",
-    "Dray",
-    "Eskel",
-    "Farrow",
-    "Gault",
-    "Hask",
-    "Imrie",
-    "Joss",
-    "Kerrow",
-    "Lunt",
-    "Marle",
-    "Nock",
-    "Orrell",
-    "Pask",
-    "Quill",
-]
+SURNAMES = (
+    "Arkell Brume Corvin Dray Eskel Farrow Gault Hask Imrie Joss Kerrow Lunt Marle Nock Orrell "
+    "Pask Quill"
+).split()
 SHOTS = {
     "shot_very_close_range": "right footed shot from very close range",
     "header_very_close_range": "header from very close range",
@@ -85,8 +70,8 @@ def _attempt_text(score: pl.Expr) -> pl.Expr:
         .otherwise(pl.format("Attempt {}.", outcome))
     )
     converts = pl.when(is_penalty & (outcome == "goal")).then(pl.lit("converts the penalty with a"))
-    helper = pl.col("assister_shirt")
-    is_assisted = ~is_penalty & (helper < PLAYERS_PER_CLUB) & (helper != pl.col("shirt"))
+    assister = pl.col("assister_shirt")
+    is_assisted = ~is_penalty & (assister < PLAYERS_PER_CLUB) & (assister != pl.col("shirt"))
     with_cross = (
         pl.when(pl.col("attempt_type").str.starts_with("header"))
         .then(pl.lit(" with a cross."))

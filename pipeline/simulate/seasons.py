@@ -11,46 +11,11 @@ import polars as pl
 from pipeline import clock
 from pipeline.arrays import Floats, Ints
 
-FIRST_PARTS = [
-    "Ald",
-    "Brin",
-    "Cald",
-    "Dun",
-    "Elver",
-    "Fenn",
-    "Garn",
-    "Holl",
-    "Isen",
-    "Kel",
-    "Lark",
-    "Marl",
-    "Nor",
-    "Orn",
-    "Pell",
-    "Quen",
-    "Rush",
-    "Sten",
-    "Tarn",
-    "Ull",
-    "Ver",
-    "Wend",
-    "Yar",
-    "Zell",
-]
-LAST_PARTS = [
-    "wold",
-    "mere",
-    "holt",
-    "stead",
-    "combe",
-    "garth",
-    "wick",
-    "thwaite",
-    "fleet",
-    "haven",
-    "marsh",
-    "scar",
-]
+FIRST_PARTS = (
+    "Ald Brin Cald Dun Elver Fenn Garn Holl Isen Kel Lark Marl Nor Orn Pell Quen Rush Sten Tarn "
+    "Ull Ver Wend Yar Zell"
+).split()
+LAST_PARTS = "wold mere holt stead combe garth wick thwaite fleet haven marsh scar".split()
 SUFFIXES = ("Town", "Rovers", "United", "Athletic", "Albion", "City")
 HOME_RATE, AWAY_RATE = 1.5, 1.17
 # How much better each division is than the next, in log goals for and against.
