@@ -10,7 +10,7 @@ from pipeline.definitions import defs
 from pipeline.orchestration.instance import open_instance
 from pipeline.orchestration.triggers import fixtures_changed, friday_evening
 from tests.replies import Event
-from tests.support import fixture, fixtures, results, season
+from tests.support import fixture, fixtures, match_lines, results, season
 
 COMMENTARY = "/stream|/summary|/commentary"
 
@@ -29,7 +29,12 @@ def stock(site):
         "Southam,0,0,9,7", "Southam,1,0,12,9"
     )
     site.files["fixtures.csv"] = fixtures(fixture("2024-09-28", "Westmere", "Eastwick"))
-    site.events = [Event()]
+    last_season = match_lines(score=(0, 0), shots=(9, 7))
+    site.events = [
+        Event(),
+        Event("100", "2023-08-17T14:00:00Z", score=(0, 0), lines=last_season),
+        Event("102", "2024-09-28T14:00:00Z", "Westmere", "Eastwick", state="scheduled"),
+    ]
 
 
 @pytest.mark.parametrize("publisher", ["bbc", "espn", "sportinglife"])
@@ -38,12 +43,14 @@ def test_an_empty_home_through_backfill_and_run(dagster_user, site, set_clock, p
     set_clock("2024-09-27 18:00")
     stock(site)
     user.set("xgbet.toml", site.settings())
-    told = user.types("backfill", "2022-23", "--commentary", publisher).stderr
+    told = user.types("backfill", "2023-24", "--commentary", publisher).stderr
+    site.requests.clear()
     told += user.types("run", "--commentary", publisher).stderr
     assert told.count("restrict automated collection") == 1
     assert "Recorded 1 new bet in the paper book" in told
-    assert user.rows("select match_id from match_xg where xg_source = 'commentary'") == [
-        ("E0_2024-25_northby_v_southam",)
+    assert user.rows("select match_id from match_xg where xg_source = 'commentary' order by 1") == [
+        ("E0_2023-24_northby_v_southam",),
+        ("E0_2024-25_northby_v_southam",),
     ]
     assert user.rows("select count(*) from match_xg") == [(3 * 5 * 11,)]
     assert site.requests.index("/fixtures.csv") < site.requests.index(site.asked(COMMENTARY)[0])
