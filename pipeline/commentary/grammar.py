@@ -80,6 +80,8 @@ def in_play(lines: pl.DataFrame) -> pl.DataFrame:
     by_clock = unmarked & (minute.max().over(MATCH) > 105) & (minute > 90)
     return (
         lines.lazy()
+        # A match that was collected twice has each line twice, and the later stands.
+        .unique([MATCH, "sequence"], keep="last")
         .sort(MATCH, "sequence")
         .with_columns(
             TEXT.str.strip_chars().str.replace_all(r"\s\s+|[^\S ]", " "),

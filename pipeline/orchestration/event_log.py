@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Engine, create_engine
 
 
 class PooledEventLog(SqliteEventLogStorage):
-    """The stock class builds an engine for every statement, which doubles a weekly run's time."""
+    """The stock class builds an engine for every statement, which adds seconds to a run."""
 
     @cached_property
     def _engines(self) -> dict[str, Engine]:

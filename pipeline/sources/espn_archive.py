@@ -66,10 +66,7 @@ def read_commentary(document: Document) -> Records:
     )
     reports = _reports(events, _rounds(document))
     lines = lines.join(reports["source_id", "report_id"], on="source_id", maintain_order="left")
-    # A match that was collected twice has each line twice, and the later stands.
-    lines = lines.drop_nulls("text").unique(
-        ["report_id", "sequence"], keep="last", maintain_order=True
-    )
+    lines = lines.drop_nulls("text")
     notes = sheet.notes
     if unknown := len(events) - len(reports):
         notes += (f"{unknown} matches are not in a competition that xgbet knows",)

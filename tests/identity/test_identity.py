@@ -176,7 +176,9 @@ def test_the_bulk_archive_with_a_match_collected_twice_and_missing_from_its_fixt
         "seasonType,seasonSlug,midsizeName\n7,regular-season,ENG.1\n",
     )
     user.archives(results(result("2024-08-17", "Northby", "Southam")))
-    user.types("import", user.write("archive/commentary_data/any.csv", header + lines * 2))
+    file = user.write("archive/commentary_data/any.csv", header + lines * 2)
+    assert [one["is_goal"] for one in user.sees("parse", file)] == [False] * 20 + [True]
+    user.types("import", file)
     assert user.rows("select match_id, count(*) from attempts group by 1") == [
         ("E0_2024-25_northby_v_southam", 21)
     ]
