@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
+from importlib import import_module
 from time import perf_counter
 
 from pipeline import clock, progress
@@ -21,6 +22,8 @@ CURRENT = "_current_steps"
 EXAMPLES = 20
 # SQL runs outside the interpreter's lock, so it can overlap a step that is mostly Python.
 WORKERS = 2
+# Steps or their libraries import these on first use, and two threads doing so can deadlock.
+LATE_IMPORTS = ("numpy.ma", "pyarrow", "scipy.linalg")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ def run_steps(build: Build, tables: Collection[str]) -> Iterator[Built]:
             raise XgbetError(
                 f"{step.name} needs {stale[0]}, which is out of date. Materialize that too."
             )
+    for module in LATE_IMPORTS:
+        import_module(module)
     with ThreadPoolExecutor(WORKERS) as pool:
         finished = _as_built(pool, build, names)
         for _, built in zip(progress.track(chosen, "Building"), finished, strict=True):

@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
+from pipeline.report.document import document
 from pipeline.storage.files import atomically
 from pipeline.storage.warehouse import Database
 
 
 def write_report(db: Database, folder: Path) -> Path:
     """Replace the report in `folder`, all at once, and return its path."""
-    # Imported late, so that commands which write no report start quickly.
-    from pipeline.report.document import document
-
     path = folder / "index.html"
     html = document(db)
     with atomically(path) as partial:

@@ -130,3 +130,23 @@ for words in (["bets"], ["table"], ["ledger"], ["players"], ["status"], ["query"
 assert not {"dagster", "polars"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_no_package_is_first_imported_on_a_worker_thread(tmp_path, monkeypatch):
+    """Two steps that first import one package together can deadlock, on one run in many."""
+    monkeypatch.setenv("XGBET_HOME", str(tmp_path))
+    script = """
+import sys, threading
+late = []
+class Watcher:
+    def find_spec(name, *rest):
+        if threading.current_thread() is not threading.main_thread():
+            late.append(name)
+sys.meta_path.insert(0, Watcher)
+from pipeline.cli.main import app
+app(["demo"], standalone_mode=False)
+packages = [name for name in late if hasattr(sys.modules.get(name), "__path__")]
+assert not packages, packages
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
