@@ -42,7 +42,7 @@ WITHOUT: list[tuple[str, str, dict[str, Any]]] = [
     (
         "dynamic",
         "what is left to play for",
-        {"motivation": {"edge": 0, "caution": 0, "abandon": 0}},
+        {"motivation": {"edge": 0, "settled": 0, "caution": 0, "abandon": 0}},
     ),
     ("informed", "earlier match odds", {"prices": {"match_odds": 0, "draws": 0}}),
     ("informed", "earlier totals prices", {"prices": {"totals": 0}}),

@@ -28,6 +28,17 @@ class Competition:
         return self.tier is None
 
 
+@dataclass(frozen=True)
+class LeagueRules:
+    competition: str
+    # The year in which the first such season began.
+    since: int
+    # A club's matches, where that is not two against each rival.
+    matches: int | None
+    # Something is won or lost at each: 4 is under fourth place, and -3 is over the last three.
+    lines: tuple[int, ...]
+
+
 def data_rows(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader((DATA / name).read_text(encoding="utf-8").splitlines()))
 
@@ -57,6 +68,15 @@ COMPETITION_CODES = {
     )
     if spelling
 }
+_LEAGUE_RULES = [
+    LeagueRules(
+        competition=row["competition"],
+        since=int(row["since"]),
+        matches=int(row["matches"]) if row["matches"] else None,
+        lines=tuple(map(int, row["lines"].split())),
+    )
+    for row in data_rows("league_rules.csv")
+]
 _BOOKMAKERS = data_rows("bookmakers.csv")
 # Each lower-case code and name, with the name that the tables use.
 BOOKMAKER_NAMES = {
@@ -66,6 +86,12 @@ BOOKMAKER_NAMES = {
 }
 UNNAMED_BOOKMAKER = "Own"
 EXCHANGES = sorted({row["bookmaker"] for row in _BOOKMAKERS if row["kind"] == "exchange"})
+
+
+def league_rules(competition: str, year: int) -> LeagueRules | None:
+    """There are none for a league whose points carry on into a second stage."""
+    begun = (one for one in _LEAGUE_RULES if one.competition == competition and one.since <= year)
+    return max(begun, key=lambda one: one.since, default=None)
 
 
 def bookmaker_name(spelling: str) -> str:

@@ -57,7 +57,7 @@ def simulate(seasons=(2014, 2015, 2016), tiers=2, clubs=14, seed=1):
                 rows.append(
                     {
                         "match_id": f"{year} {home} v {away}",
-                        "competition": f"L{tier}",
+                        "competition": f"E{tier - 1}",
                         "tier": tier,
                         "season": f"{year}-{(year + 1) % 100:02}",
                         "match_date": cutoff + timedelta(1),

@@ -32,7 +32,7 @@ def _names(group: str, keys: Iterable[str]) -> list[str]:
 
 SUPREMACY = [
     *_names("strength", Motion.model_fields),
-    *_names("motivation", ["edge", "matches", "reach"]),
+    *_names("motivation", ["edge", "settled", "matches", "reach"]),
     *_names("pitch", ["shots", "on_target", "corners", "damping", "chance_scale"]),
     *_names("pitch", ["red_card", "half_time_lead", "home_lean", "finishing"]),
     *_names("scoreline", ["stretch", "rho", "mismatch_rho"]),

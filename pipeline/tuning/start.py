@@ -48,7 +48,7 @@ DYNAMIC = Dynamic(
         # Not tuned: the tuning seasons have no cup ties. Clubs rest players in them.
         cup_weight=0.5,
     ),
-    motivation=Motivation(edge=0.3, matches=6, reach=2.5, caution=0.03, abandon=0.08),
+    motivation=Motivation(edge=0.3, settled=0.1, matches=6, reach=2.5, caution=0.03, abandon=0.08),
     scoreline=Scoreline(
         stretch=1,
         mismatch_goals=0.8,

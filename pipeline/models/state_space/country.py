@@ -44,7 +44,9 @@ class Country:
     def standings(self) -> Standings:
         lead = self.goals - self.goals[:, ::-1]
         is_league = (self.stage == "league").cast(pl.Float64).to_numpy()
-        return Standings.build(self.timeline, is_league, 3.0 * (lead > 0) + (lead == 0))
+        tiers = self.history.select(pl.col("tier") - 1, "competition").drop_nulls().unique()
+        points = 3.0 * (lead > 0) + (lead == 0)
+        return Standings.build(self.timeline, dict(tiers.rows()), is_league, points)
 
     @cached_property
     def market_log_total(self) -> Floats:

@@ -65,7 +65,9 @@ class Motivation(Section):
     """The edge of a club with something to play for over one with nothing."""
 
     edge: Share
-    # It fades by a factor of e for this many more matches to play.
+    # A club that can no longer cross any line in the table loses this much more.
+    settled: Share
+    # Both fade by a factor of e for this many more matches to play.
     matches: float = Field(ge=1, le=20)
     # The points within reach, per root of the matches left.
     reach: float = Field(ge=0.5, le=6)

@@ -4,14 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pipeline.arrays import Floats
+from pipeline.arrays import Floats, Ints
 from pipeline.models.state_space.settings import Motivation
 from pipeline.models.state_space.timeline import Timeline
+from pipeline.reference import LeagueRules, league_rules
 
 POINTS_PER_MATCH = 1.3
 LAST_ROUNDS = 3
-# Clubs in a smaller division meet four times a season.
-SMALLEST_DOUBLE_ROUND = 14
 # A division of fewer clubs has only begun to play.
 SMALLEST_DIVISION = 8
 
@@ -22,10 +21,15 @@ class Standings(NamedTuple):
     matches_left: Floats
     # To the nearest line in the table: the title, promotion, the play-offs or Europe, relegation.
     points_to_line: Floats
+    # 1 where no run of results can take the club over any line.
+    is_settled: Floats
 
     @classmethod
-    def build(cls, timeline: Timeline, is_league: Floats, points: Floats) -> Self:
-        left, gaps = np.full(points.shape, np.inf), np.zeros(points.shape)
+    def build(
+        cls, timeline: Timeline, competitions: dict[int, str], is_league: Floats, points: Floats
+    ) -> Self:
+        """`competitions` names each tier."""
+        sides = cls._unknown(points.shape)
         for season, roster in timeline.rosters.items():
             rows = np.flatnonzero((timeline.season == season) & (is_league > 0))
             days, rounds = np.unique(timeline.day[rows], return_inverse=True)
@@ -34,11 +38,13 @@ class Standings(NamedTuple):
             np.add.at(tables[0], (rounds[:, None] + 1, places), counts)
             np.add.at(tables[1], (rounds[:, None] + 1, places), np.where(counts, points[rows], 0))
             played, won = tables.cumsum(axis=1)[:, :-1]
-            for tier in np.unique(roster.tier):
+            races = cls._unknown(played.shape)
+            for tier, competition in competitions.items():
                 division = roster.tier == tier
-                played[:, division], won[:, division] = _race(played[:, division], won[:, division])
-            left[rows], gaps[rows] = played[rounds[:, None], places], won[rounds[:, None], places]
-        return cls(left, gaps)
+                if division.any() and (rules := league_rules(competition, season)):
+                    races[:, :, division] = _race(rules, played[:, division], won[:, division])
+            sides[:, rows] = races[:, rounds[:, None], places]
+        return cls(*sides)
 
     def last_rounds(self) -> Floats:
         nearness: Floats = self._nearness(LAST_ROUNDS).mean(axis=1)
@@ -52,25 +58,42 @@ class Standings(NamedTuple):
     def edge(self, motivation: Motivation) -> Floats:
         """The supremacy that the host gains by having more to play for."""
         distance = self.points_to_line / (motivation.reach * np.sqrt(self.matches_left))
-        at_stake = np.exp(-(distance**2) / 2) * self._nearness(motivation.matches)
-        return motivation.edge * (at_stake[:, 0] - at_stake[:, 1])
+        at_stake = motivation.edge * np.exp(-(distance**2) / 2)
+        keenness = at_stake - motivation.settled * self.is_settled
+        keenness *= self._nearness(motivation.matches)
+        return keenness[:, 0] - keenness[:, 1]
 
     def _nearness(self, matches: float) -> Floats:
         """1 in a club's last match, and less the more are left."""
         return np.exp((1 - self.matches_left) / matches)
 
+    @staticmethod
+    def _unknown(shape: tuple[int, ...]) -> Floats:
+        return np.stack([np.full(shape, np.inf), np.zeros(shape), np.zeros(shape)])
 
-def _race(played: Floats, points: Floats) -> tuple[Floats, Floats]:
-    """One division's matches left and points to a line, by round and club."""
+
+def _race(rules: LeagueRules, played: Floats, points: Floats) -> Standings:
+    """One division's standings, by round and club."""
     clubs = (played > 0).sum(axis=1, keepdims=True)
-    left = np.where(clubs < SMALLEST_DOUBLE_ROUND, 4, 2) * (clubs - 1) - played
-    expected = np.where(played > 0, points + POINTS_PER_MATCH * left, -1e6)
-    ranked = -np.sort(-expected, axis=1)
-    first = np.ones_like(clubs)
-    gaps = []
-    for place in (first, 2 * first, -(-clubs // 4), clubs * 7 // 8):
-        around = np.hstack([place - 1, place]).clip(0, played.shape[1] - 1)
-        above, below = np.take_along_axis(ranked, around, axis=1).T[:, :, None]
-        gaps.append(np.where(expected >= above, expected - below, above - expected))
+    left = (rules.matches or 2 * (clubs - 1)) - played
+    least, expected, most = (
+        np.where(played > 0, points + each * left.clip(min=0), -1e6)
+        for each in (0, POINTS_PER_MATCH, 3)
+    )
+    # Each of these has a layer for every line.
+    places_above = np.array([line + clubs * (line < 0) for line in rules.lines])
+
+    def in_place(figures: Floats, places: Ints) -> Floats:
+        ranked = -np.sort(-figures, axis=1)
+        return np.take_along_axis(ranked[None], (places - 1).clip(0, ranked.shape[1] - 1), axis=2)
+
+    above, below = in_place(expected, places_above), in_place(expected, places_above + 1)
+    gaps = np.where(expected >= above, expected - below, above - expected)
+    # Being level at best counts as settled, since it takes goal difference as well.
+    is_settled = np.where(
+        expected >= above,
+        least >= in_place(most, places_above + 1),
+        most <= in_place(least, places_above),
+    )
     is_running = (played > 0) & (left > 0) & (clubs >= SMALLEST_DIVISION)
-    return np.where(is_running, left, np.inf), np.min(gaps, axis=0)
+    return Standings(np.where(is_running, left, np.inf), gaps.min(axis=0), is_settled.min(axis=0))

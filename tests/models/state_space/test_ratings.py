@@ -141,7 +141,7 @@ def test_goal_rates_are_unbiased(model):
 def test_the_ratings_explain_the_price(model):
     clubs = clubs_of("2016-17", 1)
     pairs = [(clubs[0], away) for away in clubs[1:]]
-    model = model.model_validate({"motivation": {"edge": 0}})
+    model = model.model_validate({"motivation": {"edge": 0, "settled": 0}})
     prices = model.rates(HISTORY, pairings(pairs, CUTOFFS[60], "2016-17"))
     lead = pl.sum_horizontal("home_attack", "home_defence") - pl.sum_horizontal(
         "away_attack", "away_defence"
@@ -201,7 +201,7 @@ def test_a_change_in_how_shots_are_counted_moves_little(model):
 
 @each_model
 def test_something_to_play_for_counts_only_late_in_the_season(model):
-    unmoved = model.model_validate({"motivation": {"edge": 0}})
+    unmoved = model.model_validate({"motivation": {"edge": 0, "settled": 0}})
 
     def edges(cutoff):
         fixtures = FIXTURES.filter(cutoff=cutoff)
@@ -243,7 +243,7 @@ def test_xg_stands_in_for_missing_counts():
 @pytest.mark.parametrize(
     ("settings", "columns"),
     [
-        ({"pitch": {"goals": 0}, "motivation": {"edge": 0}}, "^(home|away)_goals$"),
+        ({"pitch": {"goals": 0}, "motivation": {"edge": 0, "settled": 0}}, "^(home|away)_goals$"),
         ({"pitch": {"shots": 0}}, "^.*_shots$"),
         ({"pitch": {"on_target": 0}}, "^.*_on_target$"),
         ({"pitch": {"corners": 0}}, "^.*_corners$"),
