@@ -1,8 +1,10 @@
 """`dixon_coles` beside penaltyblog's fitted model: agreement, cold fits and a weekly walk-forward.
 
+The walk-forward also shows how near its prices come to the close, beside our best models'.
+
 penaltyblog is not a dependency. Install it and this project in an environment of their own, then:
 
-    XGBET_HOME=<a home with E0 to E3 from 2016-17> python benchmarks/penaltyblog_side_by_side.py
+    XGBET_HOME=<a home of the real files> python -m benchmarks.penaltyblog_side_by_side
 
 It prints Markdown, and exits with 1 if a target is missed.
 """
@@ -34,6 +36,7 @@ SEASONS = [f"{year}-{year - 1999}" for year in range(2019, 2026)]
 COLD_FITS = [(["E0"], SEASONS[5:6]), (DIVISIONS[1:], SEASONS[5:6]), (DIVISIONS, SEASONS[3:6])]
 MODEL = DixonColes()
 MAX_DIFFERENCE, COLD_SPEED_UP, WALK_SPEED_UP = 0.002, 2, 10
+CLOSER_MODELS, CLOSER_BY = ("dynamic", "informed"), 2
 
 
 class Row(NamedTuple):
@@ -130,7 +133,30 @@ def cold_fit(matches: pl.DataFrame) -> Row:
     return speed(f"Cold fit, {len(matches):,} matches", ours, theirs, COLD_SPEED_UP)
 
 
-def walk_forward(history: pl.DataFrame) -> Iterator[Row]:
+def gap_to_the_close(matches: pl.DataFrame, home: str, away: str) -> float:
+    """The columns hold a model's chances of a home win and of an away win."""
+    lead = pl.col("home_goals") - pl.col("away_goals")
+
+    def rps(home: str, away: str) -> pl.Expr:
+        return ((pl.col(home) - (lead > 0)) ** 2 + (pl.col(away) - (lead < 0)) ** 2).mean() / 2
+
+    return float(matches.select(rps(home, away) - rps("close_home", "close_away")).item())
+
+
+def closeness(matches: pl.DataFrame, prices: pl.DataFrame) -> Iterator[Row]:
+    """`matches` hold their chances, and `prices` ours."""
+    for model in CLOSER_MODELS:
+        both = matches.drop_nulls("close_home").join(prices.filter(model=model), on="match_id")
+        ours = gap_to_the_close(both, "p_home", "p_away")
+        theirs = gap_to_the_close(both, "their_home", "their_away")
+        measure = f"`{model}`'s gap to the closing price, {len(both):,} matches"
+        ratio, target = theirs / ours, f"at least {CLOSER_BY}x"
+        yield Row(
+            measure, f"{ours:.5f}", f"{theirs:.5f}", f"{ratio:.2f}x", target, ratio >= CLOSER_BY
+        )
+
+
+def walk_forward(history: pl.DataFrame, prices: pl.DataFrame) -> Iterator[Row]:
     """Both refit each Tuesday on the same window, and price the week's matches."""
     tuesday = (pl.col("match_date") - timedelta(days=1)).dt.truncate("1w") + timedelta(days=1)
     fixtures = history.filter(pl.col("season").is_in(SEASONS)).with_columns(cutoff=tuesday)
@@ -156,6 +182,12 @@ def walk_forward(history: pl.DataFrame) -> Iterator[Row]:
     yield Row("Walk-forward, matches priced", f"{len(priced):,}", f"{len(theirs):,}", "")
     close = f"{(gaps <= MAX_DIFFERENCE).mean():.1%}"
     yield Row(f"Walk-forward, shared prices within {MAX_DIFFERENCE}", "", "", close)
+    their_prices = pl.DataFrame(
+        [(match, home, away) for match, (home, _, away) in theirs.items()],
+        schema=["match_id", "their_home", "their_away"],
+        orient="row",
+    )
+    yield from closeness(history.join(their_prices, on="match_id"), prices)
 
 
 def main() -> None:
@@ -163,6 +195,7 @@ def main() -> None:
         played: pl.DataFrame = warehouse.sql(
             "from match_history order by match_date, match_id"
         ).pl()
+        prices: pl.DataFrame = warehouse.sql("from fixture_prices").pl()
     history = played.filter(pl.col("competition").is_in(DIVISIONS), stage="league")
 
     def sample(divisions: list[str], seasons: list[str]) -> pl.DataFrame:
@@ -177,7 +210,7 @@ def main() -> None:
         *agreement(label, singles + cold[1:], use_gradient=False),
         *agreement(label, singles + cold[1:], use_gradient=True),
         *map(cold_fit, cold),
-        *walk_forward(history),
+        *walk_forward(history, prices),
     ]
     print(f"| Measure | xgbet | penaltyblog {version('penaltyblog')} | Result | Target |")
     print("|---|---|---|---|---|")
