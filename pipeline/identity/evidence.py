@@ -29,10 +29,7 @@ def located(sighting: Sighting, register: Register, clubs: Clubs) -> Sighting | 
     found = []
     for competition in COMPETITIONS:
         tried = sighting._replace(competition=competition)
-        known = [
-            next(filter(None, (clubs.find(tried.country, name) for name in names)), None)
-            for names in tried.spellings
-        ]
+        known = sides(tried, clubs)
         for match in _on_its_days(tried, register):
             if _fits(match, tried, known) and (any(known) or _names_agree(match, tried)):
                 found.append(tried._replace(season=match.pairing.season, stage=match.pairing.stage))
@@ -41,15 +38,10 @@ def located(sighting: Sighting, register: Register, clubs: Clubs) -> Sighting | 
 
 def sides(sighting: Sighting, clubs: Clubs) -> list[str | None]:
     """The home and away clubs. A header and its commentary name the same two, however spelt."""
-    found = []
-    for names in sighting.spellings:
-        known = {name: clubs.find(sighting.country, name) for name in names}
-        club = next(filter(None, known.values()), None)
-        for name in names:
-            if club and not known[name]:
-                clubs.learn(sighting.country, name, club)
-        found.append(club)
-    return found
+    return [
+        next(filter(None, (clubs.find(sighting.country, name) for name in names)), None)
+        for names in sighting.spellings
+    ]
 
 
 def _proven_names(
@@ -99,7 +91,7 @@ def _fits(match: Match, sighting: Sighting, known: list[str | None]) -> bool:
     if sighting.score and match.best.score:
         return sighting.score == match.best.score
     # Without a score, only the very day of a match that went ahead is evidence.
-    return sighting.days_late == 0 and sighting.status not in ("postponed", "abandoned")
+    return sighting.days_late == 0 and not sighting.is_off
 
 
 def _names_agree(match: Match, sighting: Sighting) -> bool:

@@ -2,21 +2,20 @@
 
 import csv
 import io
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import date
-from itertools import groupby
 
+from pipeline import clock
+from pipeline.identity.divisions import Division
 from pipeline.identity.evidence import learn_names, located, sides
+from pipeline.identity.meetings import is_another, is_copy, moved, nearest, saved_late
 from pipeline.identity.names import Clubs
 from pipeline.identity.register import Match, Pairing, Register, Sighting
 from pipeline.reference import COMPETITIONS
 
 # Most trusted first. The first two are football-data's, whose names the clubs take.
 SOURCES = ("football-data", "fixtures", "bbc", "espn", "sportinglife", "page", "csv", "odds")
-# Where pairings repeat, a later copy that shifts a result by no more than this has redated it.
-REDATED_WITHIN_DAYS = 14
-PLAY_OFF_MONTHS = range(4, 9)
+TYPED_BY_THE_USER = ("csv", "odds")
 
 
 @dataclass
@@ -26,24 +25,17 @@ class Linker:
     unmatched: list[tuple[Sighting, str]] = field(default_factory=list)
     # Names that stand as clubs of their own, though football-data may know them by another.
     strangers: list[tuple[Sighting, str]] = field(default_factory=list)
-    _members: dict[tuple[str, str], Counter[str]] = field(
-        default_factory=lambda: defaultdict(Counter)
+    _divisions: dict[tuple[str, str], Division] = field(
+        default_factory=lambda: defaultdict(Division)
     )
-    _last_result: dict[tuple[str, str], date] = field(default_factory=dict)
 
     def link(self, sightings: list[Sighting]) -> None:
         """Sightings come newest copy first, so that a later copy corrects an earlier one."""
-        placed = [sighting for sighting in sightings if sighting.competition]
-        by_source = {
-            source: list(group)
-            for source, group in groupby(
-                sorted(placed, key=lambda sighting: SOURCES.index(sighting.source)),
-                key=lambda sighting: sighting.source,
-            )
-        }
-        self._add_results(by_source.pop("football-data", []))
-        for sighting in by_source.pop("fixtures", []):
-            self._place(sighting, *self._football_data_clubs(sighting))
+        by_source: dict[str, list[Sighting]] = {source: [] for source in SOURCES}
+        for sighting in (one for one in sightings if one.competition):
+            by_source[sighting.source].append(sighting)
+        self._add_results(by_source.pop("football-data"))
+        self._add_fixtures(by_source.pop("fixtures"))
         learn_names(
             [one for group in by_source.values() for one in group], self.register, self.clubs
         )
@@ -54,6 +46,49 @@ class Linker:
         for sighting in (one for one in sightings if not one.competition):
             self._add_unplaced(sighting)
 
+    def _division(self, sighting: Sighting) -> Division:
+        return self._divisions[sighting.competition, sighting.season]
+
+    def _football_data_pairing(self, sighting: Sighting) -> Pairing:
+        country = sighting.country
+        home = self.clubs.add(country, sighting.home_name)
+        away = self.clubs.add(country, sighting.away_name)
+        members = self._division(sighting).members
+        members[home] += 1
+        members[away] += 1
+        return _pairing(sighting, home, away)
+
+    def _add_results(self, results: list[Sighting]) -> None:
+        for result in results:
+            self._division(result).add_result(result)
+        for result in results:
+            pairing, division = self._football_data_pairing(result), self._division(result)
+            meetings = self.register.by_pairing.get(pairing, ())
+            copies = (one for one in meetings if is_copy(result, one.best, pairing, division))
+            if same := next(copies, None):
+                self.register.attach(same, result)
+            elif reason := self._clash(result, pairing):
+                self.unmatched.append((result, reason))
+            else:
+                self.register.add(pairing, result)
+
+    def _add_fixtures(self, fixtures: list[Sighting]) -> None:
+        """A name that the results lack may be a second spelling, which its own result shows."""
+        learn_names(fixtures, self.register, self.clubs)
+        followed = {
+            (competition, clock.start_year(season) + years_on)
+            for competition, season in self._divisions
+            for years_on in (0, 1)
+            if self._divisions[competition, season].is_complete
+        }
+        for fixture in fixtures:
+            is_followed = (fixture.competition, clock.start_year(fixture.season)) in followed
+            for name in (fixture.home_name, fixture.away_name):
+                if is_followed and not self.clubs.find(fixture.country, name):
+                    self._add_stranger(fixture, name)
+            if reason := self._place(fixture, self._football_data_pairing(fixture)):
+                self.unmatched.append((fixture, reason))
+
     def _add_unplaced(self, sighting: Sighting) -> None:
         if placed := located(sighting, self.register, self.clubs):
             learn_names([placed], self.register, self.clubs)
@@ -62,99 +97,80 @@ class Linker:
             reason = "it names no competition, and no known match has its clubs, day and score"
             self.unmatched.append((sighting, reason))
 
-    def _football_data_clubs(self, sighting: Sighting) -> tuple[str, str]:
-        country = sighting.country
-        home, away = (
-            self.clubs.add(country, sighting.home_name),
-            self.clubs.add(country, sighting.away_name),
-        )
-        members = self._members[sighting.competition, sighting.season]
-        members[home] += 1
-        members[away] += 1
-        return home, away
-
-    def _add_results(self, results: list[Sighting]) -> None:
-        playing: dict[tuple[str, date, str], Sighting] = {}
-        for result in results:
-            competition, season, day = result.competition, result.season, result.match_date
-            home, away = self._football_data_clubs(result)
-            pairing = Pairing(competition, season, result.stage or "league", home, away)
-            meetings = self.register.by_pairing.get(pairing, ())
-            same = next((match for match in meetings if _is_copy(result, match.best)), None)
-            rival = playing.get((competition, day, home)) or playing.get((competition, day, away))
-            if home == away:
-                self.unmatched.append((result, f"both sides are {home}"))
-            elif same:
-                self.register.attach(same, result)
-            elif rival and rival.first_copy > result.last_copy:
-                reason = f"a later copy has {rival.home_name} v {rival.away_name} that day instead"
-                self.unmatched.append((result, reason))
-            else:
-                self.register.add(pairing, result)
-                playing[competition, day, home] = playing[competition, day, away] = result
-                last = self._last_result.get((competition, season), day)
-                self._last_result[competition, season] = max(day, last)
-
     def _add_other(self, sighting: Sighting) -> None:
-        members = self._members.get((sighting.competition, sighting.season), Counter())
-        # Until its clubs have played twice, a division's list of them may be incomplete.
-        is_complete = (
-            members.total() >= 2 * len(members) > 0
-            and not COMPETITIONS[sighting.competition].is_cup
-        )
+        division, country = self._division(sighting), sighting.country
+        is_complete = division.is_complete and not COMPETITIONS[sighting.competition].is_cup
         teams = []
         for club, names in zip(sides(sighting, self.clubs), sighting.spellings, strict=True):
             if (
-                members
-                and club not in members
+                division.members
+                and club not in division.members
                 and (is_complete or (club is None and sighting.stage != "cup"))
             ):
                 where = f"football-data's {sighting.competition} in {sighting.season}"
-                advice = alias_advice(sighting.country, names[0])
+                advice = alias_advice(country, names[0])
                 self.unmatched.append(
                     (sighting, f"'{names[0]}' is not a club of {where}. {advice}")
                 )
                 return
-            teams.append(club or self._add_stranger(sighting, names))
-        self._place(sighting, *teams)
+            teams.append(club or self._add_stranger(sighting, names[0]))
+        if reason := self._place(sighting, _pairing(sighting, *teams)):
+            self.unmatched.append((sighting, reason))
+            return
+        # Only now, since an account that is left out may have its sides the wrong way round.
+        for club, names in zip(teams, sighting.spellings, strict=True):
+            for name in (one for one in names if not self.clubs.find(country, one)):
+                self.clubs.learn(country, name, club)
 
-    def _add_stranger(self, sighting: Sighting, names: list[str]) -> str:
-        club = self.clubs.add(sighting.country, names[0])
-        for name in names[1:]:
-            self.clubs.learn(sighting.country, name, club)
-        countries = {COMPETITIONS[competition].country for competition, _ in self._members}
-        if sighting.country in countries and not self.clubs.is_aliased(sighting.country, names[0]):
-            self.strangers.append((sighting, names[0]))
-        return club
+    def _add_stranger(self, sighting: Sighting, name: str) -> str:
+        country = sighting.country
+        has_football_data = any(
+            division.members and COMPETITIONS[competition].country == country
+            for (competition, _), division in self._divisions.items()
+        )
+        if has_football_data and not self.clubs.is_aliased(country, name):
+            self.strangers.append((sighting, name))
+        return self.clubs.add(country, name)
 
-    def _place(self, sighting: Sighting, home: str, away: str) -> None:
-        competition = COMPETITIONS[sighting.competition]
-        stage = sighting.stage or ("cup" if competition.is_cup else "league")
-        pairing = Pairing(sighting.competition, sighting.season, stage, home, away)
-        play_off = pairing._replace(stage="play-off")
+    def _place(self, sighting: Sighting, pairing: Pairing) -> str | None:
+        """Join the account to a match or begin one, or else say why not."""
+        division, play_off = self._division(sighting), pairing._replace(stage="play-off")
         meetings = self.register.meetings(pairing)
         near = [
             match
             for match in (*meetings, *self.register.meetings(play_off))
             if sighting.is_near(match.best)
         ]
-        if home == away:
-            self.unmatched.append((sighting, f"both sides are {home}"))
-        elif match := near[0] if near else _moved(sighting, meetings):
-            self.register.attach(match, sighting)
-        elif not meetings or stage != "league" or competition.pairings_repeat:
+        became, clash = moved(sighting, meetings, division), self._clash(sighting, pairing)
+        if near:
+            self.register.attach(near[0], sighting)
+        elif became and (sighting.is_unplayed or not clash):
+            self.register.attach(became, sighting)
+        elif clash:
+            return clash
+        elif not meetings or (pairing.may_repeat and is_another(sighting, meetings, division)):
             self.register.add(pairing, sighting)
-        elif sighting.days_late and _ended_before(meetings[0], sighting):
-            self.register.attach(meetings[0], sighting)
-        elif self._is_after_the_season(sighting):
+        elif match := saved_late(sighting, meetings):
+            self.register.attach(match, sighting)
+        elif division.has_ended_by(sighting.match_date) and not pairing.may_repeat:
             self.register.add(play_off, sighting)
         else:
-            played_on = meetings[0].best.match_date
-            self.unmatched.append((sighting, f"this league match is dated {played_on} elsewhere"))
+            day = nearest(sighting, meetings).best.match_date
+            return f"this {pairing.stage} match is dated {day} elsewhere"
+        return None
 
-    def _is_after_the_season(self, sighting: Sighting) -> bool:
-        last = self._last_result.get((sighting.competition, sighting.season), date.max)
-        return sighting.match_date > last and sighting.match_date.month in PLAY_OFF_MONTHS
+    def _clash(self, sighting: Sighting, pairing: Pairing) -> str | None:
+        """A club plays once a day, so a second match is the first under a wrong name or venue."""
+        if pairing.home_team == pairing.away_team:
+            return f"both sides are {pairing.home_team}"
+        rival = self.register.rival(pairing, sighting)
+        if not (rival and _overrules(rival, sighting, pairing)):
+            return None
+        other = rival.best
+        source = "football-data" if other.source == "fixtures" else other.source
+        who = "a later copy" if other.source == sighting.source else source
+        where = "" if other.competition == sighting.competition else f" in {other.competition}"
+        return f"{who} has {other.home_name} v {other.away_name}{where} that day instead"
 
 
 def alias_advice(country: str, name: str) -> str:
@@ -163,24 +179,23 @@ def alias_advice(country: str, name: str) -> str:
     return f"Add to aliases.csv: {line.getvalue()}"
 
 
-def _is_copy(result: Sighting, newer: Sighting) -> bool:
-    """Whether two results with one pairing are one match."""
-    days_apart = abs((result.match_date - newer.match_date).days)
-    replaced = newer.first_copy > result.last_copy
-    if COMPETITIONS[result.competition].pairings_repeat:
-        return days_apart == 0 or (replaced and days_apart <= REDATED_WITHIN_DAYS)
-    return days_apart == 0 or newer.last_copy > result.last_copy or result.score == newer.score
+def _pairing(sighting: Sighting, home: str, away: str) -> Pairing:
+    stage = sighting.stage or ("cup" if COMPETITIONS[sighting.competition].is_cup else "league")
+    return Pairing(sighting.competition, sighting.season, stage, home, away)
 
 
-def _moved(sighting: Sighting, meetings: list[Match]) -> Match | None:
-    """The meeting that a match became, if it was not played on the day first given."""
-    if sighting.status not in ("played", None):
-        for match in meetings:
-            if match.best.match_date > sighting.match_date:
-                return match
-    return next((match for match in meetings if not match.is_played), None)
-
-
-def _ended_before(match: Match, sighting: Sighting) -> bool:
-    """A commentary's own date is only when it was saved, which can be long after the match."""
-    return match.best.match_date < sighting.match_date and match.best.score == sighting.score
+def _overrules(rival: Match, sighting: Sighting, pairing: Pairing) -> bool:
+    other = rival.best
+    # A league fixture gives way to a cup tie without any source saying so.
+    if (
+        sighting.is_off
+        or rival.is_off
+        or not (rival.is_played or rival.pairing.stage == pairing.stage)
+    ):
+        return False
+    if other.source != sighting.source:
+        return rival.is_played or sighting.source in TYPED_BY_THE_USER
+    # Two matches that one copy lists both stand, even if a truncated copy has since lost one.
+    is_respelt = other.last_copy > sighting.last_copy and other.score == sighting.score
+    is_replaced = other.first_copy > sighting.last_copy or is_respelt
+    return is_replaced and (rival.is_played or sighting.status != "played")

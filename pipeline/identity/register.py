@@ -49,6 +49,15 @@ class Sighting(NamedTuple):
         return self.home_goals, self.away_goals
 
     @property
+    def is_unplayed(self) -> bool:
+        """A commentary that does not say how it ended is still of a match that took place."""
+        return self.status not in ("played", None)
+
+    @property
+    def is_off(self) -> bool:
+        return self.status in ("postponed", "abandoned")
+
+    @property
     def possible_days(self) -> Iterator[date]:
         return (self.match_date - timedelta(days) for days in range(self.days_late + 1))
 
@@ -66,6 +75,10 @@ class Pairing(NamedTuple):
     home_team: str
     away_team: str
 
+    @property
+    def may_repeat(self) -> bool:
+        return self.stage != "league" or COMPETITIONS[self.competition].pairings_repeat
+
 
 @dataclass(eq=False, slots=True)
 class Match:
@@ -79,26 +92,42 @@ class Match:
     def is_played(self) -> bool:
         return self.best.status == "played"
 
+    @property
+    def is_off(self) -> bool:
+        return not self.is_played and any(
+            one.is_off and one.is_near(self.best) for one in self.sightings
+        )
+
 
 class Register:
     def __init__(self) -> None:
         self.by_pairing: dict[Pairing, list[Match]] = {}
         self.by_day: dict[tuple[str, date], list[Match]] = defaultdict(list)
+        self._by_club_day: dict[tuple[str, str, date], Match] = {}
 
     def meetings(self, pairing: Pairing) -> list[Match]:
         return sorted(self.by_pairing.get(pairing, ()), key=lambda match: match.best.match_date)
 
+    def rival(self, pairing: Pairing, sighting: Sighting) -> Match | None:
+        """A match that either club already has on the account's day, if both days are exact."""
+        day = sighting.match_date
+        for club in () if sighting.days_late else (pairing.home_team, pairing.away_team):
+            match = self._by_club_day.get((sighting.country, club, day))
+            if match and match.best.match_date == day:
+                return match
+        return None
+
     def add(self, pairing: Pairing, sighting: Sighting) -> None:
         match = Match(pairing, sighting, [sighting])
         self.by_pairing.setdefault(pairing, []).append(match)
-        self.by_day[pairing.competition, sighting.match_date].append(match)
+        self._file_by_day(match)
 
     def attach(self, match: Match, sighting: Sighting) -> None:
         match.sightings.append(sighting)
         if sighting.status == "played" and not match.is_played:
             self.by_day[match.pairing.competition, match.best.match_date].remove(match)
-            self.by_day[match.pairing.competition, sighting.match_date].append(match)
             match.best = sighting
+            self._file_by_day(match)
 
     def identified(self) -> Iterator[tuple[str, Match]]:
         """Each match with its id, which holds no date and so survives a postponement."""
@@ -108,3 +137,10 @@ class Register:
             stem += "_play-off" if stage == "play-off" else ""
             for number, match in enumerate(self.meetings(pairing), 1):
                 yield (stem if number == 1 else f"{stem}_{number}"), match
+
+    def _file_by_day(self, match: Match) -> None:
+        pairing, day = match.pairing, match.best.match_date
+        self.by_day[pairing.competition, day].append(match)
+        if not (match.best.days_late or match.best.is_off):
+            for club in (pairing.home_team, pairing.away_team):
+                self._by_club_day[match.best.country, club, day] = match

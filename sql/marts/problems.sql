@@ -17,6 +17,13 @@ with
         from matches
     ),
 
+    covered as (
+        select competition, season, min(match_date) as first_day, max(match_date) as last_day
+        from matches
+        where source = 'football-data'
+        group by competition, season
+    ),
+
     about_matches as (
         select
             q.match_id,
@@ -64,6 +71,29 @@ with
         inner join match_links as l on l.match_id = m.match_id and l.source = 'football-data'
         inner join sightings as s on s.source = l.source and s.source_id = l.source_id
         where s.match_date != m.match_date
+
+        union
+        select
+            m.match_id,
+            'result unconfirmed',
+            format('{} has it as a league match, but football-data''s results skip it', m.source)
+        from matches as m
+        inner join covered on covered.competition = m.competition and covered.season = m.season
+        where
+            m.status = 'played'
+            and m.stage = 'league'
+            and m.source != 'football-data'
+            and m.match_date between covered.first_day and covered.last_day - 1
+
+        union
+        select
+            m.match_id,
+            'odds unused',
+            format('your odds are for {}, which is not the day of the match', s.match_date)
+        from described as m
+        inner join match_links as l on l.match_id = m.match_id and l.source = 'odds'
+        inner join sightings as s on s.source = l.source and s.source_id = l.source_id
+        where abs(s.match_date - m.match_date) > 1
 
         union
         select
