@@ -68,7 +68,7 @@ def _numbered(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _published_xg() -> pl.DataFrame:
-    """The table that a home with no history starts from, with free kicks as ordinary shots."""
+    """The table that a home with no history starts from."""
     published = pl.read_csv(DATA / "published" / "xg_table.csv")
-    types = pl.col("attempt_type").replace("free_kick", "shot_outside_box")
-    return published.group_by(types).agg(xg=pl.col("goals").sum() / pl.col("attempts").sum())
+    xg = pl.col("goals").sum() / pl.col("attempts").sum()
+    return published.group_by(attempt_type="counted_as").agg(xg=xg)

@@ -6,11 +6,7 @@ with
     prior as (
         select
             -- Saved and blocked free kicks are not called free kicks, so the printed row flatters.
-            case
-                when p.attempt_type = 'free_kick' and s.xg_table != 'as_printed'
-                then 'shot_outside_box'
-                else p.attempt_type
-            end as attempt_type,
+            if(s.xg_table = 'as_printed', p.attempt_type, p.counted_as) as attempt_type,
             sum(p.attempts * s.prior_weight) as attempts,
             sum(p.goals * s.prior_weight) as goals,
             max(p.xg) filter (s.xg_table = 'as_printed') as printed_xg
