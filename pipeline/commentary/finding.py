@@ -44,7 +44,7 @@ def in_playing_order(lines: pl.DataFrame) -> pl.DataFrame:
     sequence = (
         pl.when((trend < 0) | opens_with_the_end).then(pl.len() - 1 - position).otherwise(position)
     )
-    return lines.drop_nulls("text").with_columns(
+    return _without_overlaps(lines.drop_nulls("text")).with_columns(
         sequence=sequence.cast(pl.Int32).over(grammar.MATCH)
     )
 
@@ -57,3 +57,16 @@ def is_whole(lines: pl.DataFrame) -> bool:
         grammar.IS_GOAL, ~pl.col("is_extra_time")
     )
     return (ending["home_goals"] + ending["away_goals"]).to_list() == [len(goals)]
+
+
+def _without_overlaps(lines: pl.DataFrame) -> pl.DataFrame:
+    """A line that comes again after the clock has moved on was pasted twice.
+
+    Identical lines within one spell of a minute stay: they are often two real shots.
+    """
+    clock, spell = pl.col("clock"), pl.col("spell")
+    return (
+        lines.with_columns(spell=clock.forward_fill().rle_id().over(grammar.MATCH))
+        .filter(clock.is_null() | (spell == spell.min().over(grammar.MATCH, "clock", "text")))
+        .drop("spell")
+    )

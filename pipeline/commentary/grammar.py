@@ -77,7 +77,8 @@ def in_play(lines: pl.DataFrame) -> pl.DataFrame:
     clock, minute = pl.col("clock"), pl.col("minute")
     # A list of shots alone has no line to mark extra time, so the clock must tell.
     unmarked = ~TEXT.str.starts_with("Second Half ends").any().over(MATCH)
-    by_clock = unmarked & (minute.max().over(MATCH) > 105) & (minute > 90)
+    is_late = (minute > 90).fill_null(False).cum_max().over(MATCH)
+    by_clock = unmarked & (minute.max().over(MATCH) > 105) & is_late
     return (
         lines.lazy()
         # A match that was collected twice has each line twice, and the later stands.

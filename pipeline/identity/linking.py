@@ -160,9 +160,12 @@ class Linker:
         return None
 
     def _clash(self, sighting: Sighting, pairing: Pairing) -> str | None:
-        """A club plays once a day, so a second match is the first under a wrong name or venue."""
+        """Why an account cannot begin a match. A club plays once a day, so a second is a slip."""
         if pairing.home_team == pairing.away_team:
             return f"both sides are {pairing.home_team}"
+        host = sighting.home_text_name
+        if host and self.clubs.find(sighting.country, host) == pairing.away_team:
+            return f"its own lines have {host} at home"
         rival = self.register.rival(pairing, sighting)
         if not (rival and _overrules(rival, sighting, pairing)):
             return None

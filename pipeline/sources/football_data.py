@@ -55,6 +55,7 @@ def read(document: Document) -> Records:
     ]
     sheet = sheet.where(known)
     reports = _reports(sheet)
+    notes += _doubted_scores(sheet, reports)
     odds = [ODDS.to_frame()]
     # Which column holds a handicap's size depends on the season's own header.
     for first_row, part in sheet.parts():
@@ -112,6 +113,20 @@ def _reports(sheet: Sheet) -> pl.DataFrame:
         kickoff=pl.col("match_date").dt.combine(pl.col("time")),
     )
     return conform(reports.with_row_index("report_id"), REPORTS)
+
+
+def _doubted_scores(sheet: Sheet, reports: pl.DataFrame) -> list[str]:
+    lead = pl.col("home_goals") - pl.col("away_goals")
+    result = lead.sign().replace_strict({1: "H", 0: "D", -1: "A"}, return_dtype=pl.String)
+    score, given = pl.format("{}-{}", "home_goals", "away_goals"), pl.col("given")
+    note = (
+        pl.when(score != score.last().over("source_id"))
+        .then(pl.format("line {}: a later line gives this match another score, which stands", LINE))
+        .when(given.is_in(["H", "D", "A"]) & (given != result))
+        .then(pl.format("line {}: FTR '{}' does not fit {}. The score stands", LINE, given, score))
+    )
+    rows = reports.with_columns(sheet.rows[LINE], given=sheet.text("FTR")).drop_nulls("home_goals")
+    return rows.select(note.drop_nulls()).to_series().to_list()
 
 
 def _books(sheet: Sheet) -> Iterator[Book]:

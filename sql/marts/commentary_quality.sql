@@ -107,7 +107,12 @@ select
         when 'unfinished'
         then 'it stops before full time'
         when 'goals_only'
-        then 'it has only goals and cards'
+        then
+            if(
+                attempts = 0,
+                'no line is an attempt, in the wording that xgbet reads',
+                'it has only goals and cards'
+            )
         when 'unknown_club'
         then
             format(

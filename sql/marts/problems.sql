@@ -102,6 +102,11 @@ with
         where status = 'score_unknown'
 
         union
+        select m.match_id, 'result from the future', 'it has a score before its day. Check its date'
+        from described as m, settings
+        where m.status = 'played' and m.match_date > settings.built_at::date
+
+        union
         select match_id, 'shots set aside', 'more shots on target than shots'
         from described
         where has_impossible_shots

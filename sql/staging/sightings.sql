@@ -1,15 +1,19 @@
 -- One source's best account of one match, from all its copies. A final account beats a
--- provisional one, an exact date an estimated one, and a later copy an earlier one. A blank
--- never replaces a value.
+-- provisional one, an exact date an estimated one, and a later copy or row an earlier one. A
+-- blank never replaces a value.
 -- group: matches
 -- key: source, source_id
 with
     ranked as (
         select
             *,
-            coalesce(status in ('played', 'abandoned'), false)::bigint * 2 ^ 33
-            + (days_late = 0)::bigint * 2 ^ 32
-            + copy as trust
+            row_number() over (
+                order by
+                    coalesce(status in ('played', 'abandoned'), false),
+                    days_late = 0,
+                    copy,
+                    report_id
+            ) as trust
         from reports
     )
 

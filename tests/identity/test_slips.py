@@ -92,3 +92,16 @@ def test_a_respelt_copy_between_two_downloads_counts_no_match_twice(user):
     user.archives(results(*season()[:6]).replace("Northby", "Northby Utd"))
     user.imports(results(*season()))
     assert [row["played"] for row in user.sees("table")] == [6] * 4
+
+
+def test_a_commentary_whose_lines_have_the_other_side_at_home_gives_no_result(user):
+    user.imports(
+        results(*season()[1:]), commentary_csv(match_lines("Southam", "Northby"), "2024-11-09")
+    )
+    assert user.rows("select count(*) from matches") == [(11,)]
+    assert user.problems("match left out") == ["csv: its own lines have Southam at home"]
+
+
+def test_a_result_dated_in_the_future_is_pointed_out(user):
+    user.imports(results(result("2084-08-17", "Northby", "Southam")))
+    assert len(user.problems("result from the future")) == 1

@@ -10,7 +10,17 @@ from pipeline.errors import FileError
 from pipeline.sources import readers
 from pipeline.sources.records import Document
 from tests.replies import Event, bbc_listing
-from tests.support import commentary_csv, fixture, fixtures, match_lines, result, results, season
+from tests.support import (
+    commentary_csv,
+    fixture,
+    fixtures,
+    goal,
+    match_lines,
+    miss,
+    result,
+    results,
+    season,
+)
 
 CLEAN = results(*season(clubs=("Northby", "Sankt Örn", "Eastwick", "Westmere")))
 
@@ -230,3 +240,51 @@ def test_joined_seasons_keep_their_own_handicap_columns():
         f"{header},B365AH\nE0,14/08/04,A,B,1.9,2,-0.5\n{header},AHh\nE0,17/08/24,A,B,1.9,2,1\n"
     ).odds
     assert sorted(odds.filter(selection="home")["report_id", "line"].rows()) == [(0, -0.5), (1, 1)]
+
+
+def test_of_two_rows_for_one_match_the_later_stands_whole(user):
+    rows = (
+        result("2024-08-17", "A", "B"),
+        result("2024-08-17", "A", "B", (0, 3), odds=(7, 4, 1.5)),
+    )
+    assert "line 2: a later line gives this match another" in user.imports(results(*rows)).stderr
+    assert user.rows(
+        "select home_goals, away_goals, max(odds) from matches join odds using (match_id) group by all"
+    ) == [(0, 3, 7)]
+
+
+def test_a_result_that_does_not_fit_its_score_is_noted():
+    records = read("Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,FTR\nE0,17/08/2024,A,B,1,0,A\n")
+    assert records.notes == ("line 2: FTR 'A' does not fit 1-0. The score stands",)
+
+
+# With two real shots that read alike in one minute.
+LINES = [*match_lines()[:4], *match_lines()[3:]]
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [LINES * 2, LINES[:9] + LINES[2:], LINES[:1:-1] + LINES[8::-1]],
+    ids=["twice", "overlapping pages", "overlapping pages, newest first"],
+)
+def test_commentary_that_is_pasted_twice_counts_once(user, pasted):
+    user.imports(commentary_csv(pasted))
+    assert user.rows("select minute from attempts order by sequence") == [
+        (minute,) for minute in sorted([5, *range(1, 42, 2)])
+    ]
+
+
+def test_a_final_line_after_unmarked_extra_time_is_not_the_score_at_90_minutes(user):
+    lines = [
+        *match_lines("Northby", "Southam", (1, 1))[:-2],
+        ("95", goal("Northby", "Northby 2, Southam 1")),
+        ("118", miss("Southam")),
+        ("", "Match ends, Northby 2, Southam 1."),
+    ]
+    user.imports(commentary_csv(lines, competition="FA Cup"))
+    assert user.rows("select home_goals, away_goals from matches") == [(1, 1)]
+
+
+def test_commentary_in_another_wording_says_so(user):
+    user.imports(CLEAN, commentary_csv([("9", "Reed fires wide")], away="Sankt Örn"))
+    assert "in the wording that xgbet reads" in user.problems("commentary set aside")[0]

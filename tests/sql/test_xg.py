@@ -179,7 +179,7 @@ def test_an_attempts_xg_does_not_follow_from_its_outcome(user, shot):
         f"Attempt blocked. Al Reed (Northby) {shot} is blocked{assist}.",
         f"Al Reed (Northby) hits the bar with a {shot}{assist}{origin}.",
     ]
-    days = [f"2025-09-{13 + 3 * n}" for n in range(len(outcomes))]
+    days = [f"2026-0{n + 1}-13" for n in range(len(outcomes))]
     files = [
         commentary_csv(
             [
