@@ -189,16 +189,17 @@ def _pairing(sighting: Sighting, home: str, away: str) -> Pairing:
 
 def _overrules(rival: Match, sighting: Sighting, pairing: Pairing) -> bool:
     other = rival.best
-    # A league fixture gives way to a cup tie without any source saying so.
-    if (
-        sighting.is_off
-        or rival.is_off
-        or not (rival.is_played or rival.pairing.stage == pairing.stage)
-    ):
+    if sighting.is_off or rival.is_off:
         return False
     if other.source != sighting.source:
-        return rival.is_played or sighting.source in TYPED_BY_THE_USER
-    # Two matches that one copy lists both stand, even if a truncated copy has since lost one.
-    is_respelt = other.last_copy > sighting.last_copy and other.score == sighting.score
-    is_replaced = other.first_copy > sighting.last_copy or is_respelt
-    return is_replaced and (rival.is_played or sighting.status != "played")
+        # A league fixture can give way to a cup tie without any source saying so.
+        is_typed = sighting.source in TYPED_BY_THE_USER
+        return rival.is_played or (is_typed and rival.pairing.stage == pairing.stage)
+    # Matches that were first listed together both stand, even if a truncated copy has lost one.
+    is_respelt = other.first_copy != sighting.first_copy and other.score == sighting.score
+    return (
+        other.competition == sighting.competition
+        and other.last_copy > sighting.last_copy
+        and (other.first_copy > sighting.last_copy or is_respelt)
+        and (rival.is_played or sighting.status != "played")
+    )

@@ -105,3 +105,10 @@ def test_a_commentary_whose_lines_have_the_other_side_at_home_gives_no_result(us
 def test_a_result_dated_in_the_future_is_pointed_out(user):
     user.imports(results(result("2084-08-17", "Northby", "Southam")))
     assert len(user.problems("result from the future")) == 1
+
+
+def test_a_clash_of_days_removes_no_result_that_was_not_replaced(user):
+    both = [result("2024-08-17", "Northby", away) for away in ("Southam", "Eastwick")]
+    user.archives(results(*both))
+    user.imports(results(both[0]), results(result("2024-08-17", "Northby", "Farby", division="E1")))
+    assert user.rows("select count(*) from matches") == [(3,)]
