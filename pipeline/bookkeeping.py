@@ -1,8 +1,10 @@
 """Keep the journal: settle its bets on the evidence, and record new selections once."""
 
+from calendar import FRIDAY
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 import polars as pl
 
@@ -62,30 +64,39 @@ class Entry:
         }
 
 
+def club_finder(db: Database) -> Callable[[Bet], tuple[str, str]]:
+    """A bet's two clubs as they are called today, whatever the aliases were when it was placed."""
+    clubs = {
+        (country, club_key(name)): club
+        for country, name, club in db.table("club_names").iter_rows()
+    }
+
+    def club(bet: Bet, name: str, team: str) -> str:
+        country = COMPETITIONS[bet.competition].country
+        return clubs.get((country, club_key(name))) or clubs.get((country, club_key(team))) or team
+
+    return lambda bet: (
+        club(bet, bet.home_name, bet.home_team),
+        club(bet, bet.away_name, bet.away_team),
+    )
+
+
 def settle_entries(
     journal: Journal, db: Database, now: datetime, as_of: datetime | None
 ) -> list[Entry]:
     """Every bet in the journal. A look at the past writes verdicts to the replay book alone."""
     bets = journal.bets()
     verdicts = journal.verdicts(as_of)
-    clubs = {
-        (country, club_key(name)): club
-        for country, name, club in db.table("club_names").iter_rows()
-    }
+    clubs_of = club_finder(db)
     meetings = defaultdict(list)
     for row in db.query(
         MEETINGS, seasons=sorted({bet.season for bet in bets.values()})
     ).iter_rows():
         meetings[row[:5]].append(Meeting(*row[5:]))
 
-    def club(bet: Bet, *names: str) -> str | None:
-        country = COMPETITIONS[bet.competition].country
-        return next(filter(None, (clubs.get((country, club_key(name))) for name in names)), None)
-
     entries = []
     for number, bet in bets.items():
-        sides = club(bet, bet.home_name, bet.home_team), club(bet, bet.away_name, bet.away_team)
-        meeting = meeting_of(bet, meetings[bet.competition, bet.season, bet.stage, *sides])
+        meeting = meeting_of(bet, meetings[bet.competition, bet.season, bet.stage, *clubs_of(bet)])
         entry = Entry(number, bet, meeting.match_id if meeting else None, verdicts[number])
         # Before a bet was placed, its match may have had another date.
         if (
@@ -110,16 +121,14 @@ def plan_bets(
     for selection in selections:
         key = (selection["strategy"], selection["match_id"], selection["market"])
         if key not in taken and not hold_reason(selection, now):
-            rounds[selection["strategy"], selection["cutoff"]].append(selection)
+            rounds[selection["strategy"], _round_of(selection["match_date"])].append(selection)
     planned = []
-    for (name, _), new in rounds.items():
+    for (name, days), new in rounds.items():
         past = settle(entry_frame([entry for entry in standing if entry.bet.strategy == name]))
-        planned += _staked(
-            pl.DataFrame(new, infer_schema_length=None),
-            past,
-            settings.strategies[name],
-            settings.bank,
-        ).to_dicts()
+        strategy = settings.strategies[name]
+        bank = settings.bank + (float(past["profit"].sum()) if strategy.compounding else 0)
+        at_risk = float(past.filter(pl.col("match_date").is_between(*days))["liability"].sum())
+        planned += _staked(new, strategy, max(bank, 0), at_risk)
     return planned
 
 
@@ -140,15 +149,22 @@ def record_bets(
     return recorded
 
 
-def _staked(new: pl.DataFrame, past: pl.DataFrame, strategy: Strategy, bank: float) -> pl.DataFrame:
+def _round_of(day: date) -> tuple[date, date]:
+    """The first and last day of a weekend or a midweek.
+
+    A cut-off will not do here: it follows the day that the odds came, so a round can have several.
+    """
+    friday = day - timedelta((day.weekday() - FRIDAY) % 7)
+    monday = friday + timedelta(3)
+    return (friday, monday) if day <= monday else (monday + timedelta(1), monday + timedelta(3))
+
+
+def _staked(new: list[Row], strategy: Strategy, bank: float, at_risk: float) -> list[Row]:
     """Stake one round from this book's own bank, within what its earlier bets leave of the cap."""
-    bank = max(bank + (float(past["profit"].sum()) if strategy.compounding else 0), 0)
-    at_risk = float(past.filter(cutoff=new["cutoff"][0])["liability"].sum())
     room = (strategy.round_cap or 1) - at_risk / bank if bank else 0
-    shares = capped(
-        new.with_columns(bank_share="wanted_share"), room if room > SMALLEST_SHARE else 0
-    )
-    return stakes(shares, bank)
+    wanted = pl.DataFrame(new, infer_schema_length=None).with_columns(bank_share="wanted_share")
+    shares = capped(wanted, room if room > SMALLEST_SHARE else 0, by="strategy")
+    return stakes(shares, bank).to_dicts()
 
 
 def entry_frame(entries: list[Entry]) -> pl.DataFrame:

@@ -1,12 +1,13 @@
 """The bets that a user really placed."""
 
-from collections import Counter
+from collections import defaultdict
 from datetime import date, timedelta
 
 import polars as pl
 
 from pipeline import clock
 from pipeline.betting.entries import Bet, Verdict
+from pipeline.bookkeeping import club_finder
 from pipeline.clubs import find_club
 from pipeline.errors import FileError, XgbetError
 from pipeline.reference import COMPETITIONS, EXCHANGES
@@ -24,6 +25,8 @@ GROUPED_THOUSANDS = (
     r"^[1-9]\d{0,2}(?:(?:,\d{3})+\.\d\d?|(?:\.\d{3})+,\d\d?|(?: \d{3})+(?:[.,]\d\d?)?)$"
 )
 STRATEGY = "own"
+# A bet takes the date of a match this near to the day that was typed.
+LEEWAY = timedelta(1)
 MEETINGS = """
     select competition, season, stage, home_team, away_team, match_date, kickoff, status,
         arg_min(s.home_name, rank) as home_name, arg_min(s.away_name, rank) as away_name,
@@ -31,6 +34,7 @@ MEETINGS = """
     from (
         select * exclude (source) from matches
         where country = $country and home_team = $home and away_team = $away
+            and competition = coalesce($competition, competition)
     ) as m
     join match_links using (match_id)
     join (
@@ -43,7 +47,8 @@ MEETINGS = """
 def real_bet(db: Database, settings: Settings, typed: Row) -> Bet:
     """`typed` has the two clubs, an offer, a `stake`, and perhaps a `date` and `competition`."""
     home, away = find_club(db, typed["home_team"]), find_club(db, typed["away_team"])
-    meetings = db.rows(MEETINGS, country=home["country"], home=home["club"], away=away["club"])
+    pairing = {"country": home["country"], "home": home["club"], "away": away["club"]}
+    meetings = db.rows(MEETINGS, **pairing, competition=typed["competition"])
     match = _meeting(meetings, typed["date"]) or _unlisted(home, away, typed)
     return Bet.model_validate(
         typed
@@ -62,7 +67,7 @@ def read_bets(db: Database, settings: Settings, content: bytes, file: str) -> li
     sheet = Sheet.read(content, file, COLUMNS)
     typed = read_offers(sheet).with_columns(
         date=read_dates(sheet, "date"),
-        competition=sheet.competitions() if sheet.has("competition") else pl.lit(None),
+        competition=_competitions(sheet),
         home_team=sheet.names("home_team"),
         away_team=sheet.names("away_team"),
         stake=_stakes(sheet),
@@ -76,17 +81,14 @@ def read_bets(db: Database, settings: Settings, content: bytes, file: str) -> li
     return bets
 
 
-def enter(home: Home, settings: Settings, bets: list[Bet], *, skip_entered: bool) -> list[str]:
+def enter(
+    home: Home, db: Database, settings: Settings, bets: list[Bet], *, skip_entered: bool
+) -> list[str]:
     """The new bets' ids. With `skip_entered`, a file can be loaded again as it grows."""
     with Journal.open(home) as journal:
-        entered = Counter(
-            _slip(bet) for bet in journal.bets().values() if skip_entered and bet.book == "real"
-        )
-        numbers = []
-        for bet in bets:
-            entered[_slip(bet)] -= 1
-            if entered[_slip(bet)] < 0:
-                numbers.append(journal.add_bet(bet))
+        if skip_entered:
+            bets = _not_among(db, bets, [b for b in journal.bets().values() if b.book == "real"])
+        numbers = [journal.add_bet(bet) for bet in bets]
     back_up(home, clock.now(), settings.journal.backups)
     return [f"real-{number}" for number in numbers]
 
@@ -110,6 +112,16 @@ def cancel(home: Home, settings: Settings, bet_id: str) -> None:
     back_up(home, clock.now(), settings.journal.backups)
 
 
+def _competitions(sheet: Sheet) -> pl.Series:
+    """Only a match that is not listed needs one, so a cell may be blank."""
+    spellings = sheet.text("competition")
+    if spellings.is_null().all():
+        return spellings
+    named = sheet.where(spellings.is_not_null())
+    codes = dict(zip(named.text("competition"), named.competitions(), strict=True))
+    return spellings.replace(codes)
+
+
 def _stakes(sheet: Sheet) -> pl.Series:
     """Here, unlike anywhere else, a number can run to thousands."""
     text = sheet.text("stake", required=True).str.replace_all(r"[£$€\s]+", " ").str.strip_chars()
@@ -128,7 +140,7 @@ def _meeting(meetings: list[Row], day: date | None) -> Row | None:
         today = clock.now().date()
         return next((one for one in meetings if one["match_date"] >= today), None)
     for meeting in meetings:
-        if abs(meeting["match_date"] - day) <= timedelta(1):
+        if abs(meeting["match_date"] - day) <= LEEWAY:
             return meeting
         # A bet on a date that the match was moved from keeps that date, and so is void.
         if day in meeting["listed_on"]:
@@ -167,16 +179,21 @@ def _unlisted(home: Row, away: Row, typed: Row) -> Row:
     }
 
 
-def _slip(bet: Bet) -> tuple[object, ...]:
-    return (
-        bet.match_date,
-        bet.home_name,
-        bet.away_name,
-        bet.market,
-        bet.selection,
-        bet.line,
-        bet.side,
-        bet.odds,
-        bet.stake,
-        bet.bookmaker,
-    )
+def _not_among(db: Database, bets: list[Bet], entered: list[Bet]) -> list[Bet]:
+    """Since a bet was entered, its match may have gained another spelling or moved by a day."""
+    clubs_of = club_finder(db)
+
+    def slip(bet: Bet) -> tuple[object, ...]:
+        offer = bet.market, bet.selection, bet.line, bet.side, bet.odds, bet.bookmaker
+        return *clubs_of(bet), *offer, bet.stake
+
+    days = defaultdict(list)
+    for bet in entered:
+        days[slip(bet)].append(bet.match_date)
+    new = []
+    for bet in bets:
+        if same := [day for day in days[slip(bet)] if abs(day - bet.match_date) <= 2 * LEEWAY]:
+            days[slip(bet)].remove(same[0])
+        else:
+            new.append(bet)
+    return new

@@ -40,8 +40,8 @@ def compounded_stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
     return staked.filter(pl.col("stake") > 0)
 
 
-def capped(bets: pl.DataFrame, round_cap: float) -> pl.DataFrame:
-    room = round_cap / pl.col("bank_share").sum().over("cutoff")
+def capped(bets: pl.DataFrame, round_cap: float, by: str = "cutoff") -> pl.DataFrame:
+    room = round_cap / pl.col("bank_share").sum().over(by)
     return bets.with_columns(pl.col("bank_share") * room.clip(upper_bound=1))
 
 

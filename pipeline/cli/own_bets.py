@@ -7,6 +7,7 @@ import typer
 
 from pipeline import clock
 from pipeline.betting.odds import parse_odds
+from pipeline.betting.wording import describe
 from pipeline.cli.reading import competition_code, open_warehouse
 from pipeline.cli.summary import count
 from pipeline.errors import XgbetError
@@ -65,11 +66,12 @@ def add(
     }
     place = Home.find()
     place.require_real()
-    settings = Settings.load(place)
-    bet = real_bets.real_bet(open_warehouse(), settings, typed)
-    [bet_id] = real_bets.enter(place, settings, [bet], skip_entered=False)
+    settings, warehouse = Settings.load(place), open_warehouse()
+    bet = real_bets.real_bet(warehouse, settings, typed)
+    [bet_id] = real_bets.enter(place, warehouse, settings, [bet], skip_entered=False)
     say(
-        f"Entered {bet_id}: {bet.home_team} v {bet.away_team}, {bet.match_date}, at {bet.odds:.4g}."
+        f"Entered {bet_id}: {describe(bet.model_dump())} at {bet.odds:.4g} for {bet.stake:,.2f}, "
+        f"in {bet.home_team} v {bet.away_team} on {bet.match_date}."
     )
     _update_ledger(place)
 
@@ -92,9 +94,9 @@ def load(
 
     home = Home.find()
     home.require_real()
-    settings = Settings.load(home)
-    bets = real_bets.read_bets(open_warehouse(), settings, read_bytes(file), str(file))
-    new = real_bets.enter(home, settings, bets, skip_entered=True)
+    settings, warehouse = Settings.load(home), open_warehouse()
+    bets = real_bets.read_bets(warehouse, settings, read_bytes(file), str(file))
+    new = real_bets.enter(home, warehouse, settings, bets, skip_entered=True)
     say(f"Entered {count(len(new), 'bet')}, and had {len(bets) - len(new)} already.")
     _update_ledger(home)
 

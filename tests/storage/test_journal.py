@@ -304,3 +304,49 @@ def test_replaying_the_real_fixture_files(user, real_data):
     assert [bet | {"match_id": None} for bet in rebuilt] == [
         bet | {"match_id": None} for bet in bets
     ]
+
+
+def test_a_weekend_has_one_cap_whichever_day_its_odds_came(user, at):
+    user.set("xgbet.toml", "strategies.published.round_cap = 0.03")
+    for now, day, clubs in (
+        (FRIDAY, SATURDAY, MATCH),
+        ("2024-09-21 10:00", "2024-09-22", ("Northby", "Newby")),
+        ("2024-09-22 10:00", "2024-09-23", ("Eastwick", "Oldby")),
+        ("2024-09-22 11:00", "2024-09-24", ("Lateby", "Lastby")),
+    ):
+        at(now)
+        user.archives(HISTORY, fixtures(fixture(day, *clubs)))
+        if day == "2024-09-24":
+            user.archives(results(result("2024-09-14", "Lastby", "Lateby")))
+        user.runs()
+    assert book(user, "home_team", "stake") == [
+        ("Westmere", 2),
+        ("Northby", pytest.approx(1)),
+        ("Lateby", 2),
+    ]
+
+
+def test_a_file_of_bets_is_not_entered_twice_once_its_matches_are_played(bettor, at):
+    bettor.runs()
+    slips = "date,home_team,away_team,selection,odds,stake,competition\n"
+    slips += f"{SATURDAY},Westmere,Southam,home,3,5,\n2024-09-28,westmere,eastwick,home,3,5,E0\n"
+    assert "Entered 2" in bettor.types("bet", "load", bettor.write("slips.csv", slips)).stderr
+    at("2024-09-30 12:00")
+    bettor.set("aliases.csv", "country,alias,club\nEngland,Eastwick Town,Eastwick\n")
+    # One is played a day late, and the other is first listed under another spelling.
+    bettor.imports(
+        results(result("2024-09-22", *MATCH), result("2024-09-28", "Westmere", "Eastwick Town"))
+    )
+    slips += f"{SATURDAY},Westmere,Southam,home,3,5,\n"
+    said = bettor.types("bet", "load", bettor.write("slips.csv", slips)).stderr
+    assert "Entered 1 bet, and had 2" in said
+    assert book(bettor, "profit", name="real") == [(10,)] * 3
+
+
+def test_a_bet_on_a_cup_tie_does_not_go_on_the_league_match(bettor):
+    bettor.runs()
+    words = ("bet", "add", *MATCH, "away", "--odds", "6/4", "--stake", "5", "--competition", "FAC")
+    assert "is not listed" in bettor.is_refused(*words)
+    said = bettor.types(*words, "--date", "2024-10-09").stderr
+    assert "Southam at 2.5 for 5.00, in Westmere v Southam on 2024-10-09" in said
+    assert book(bettor, "competition", name="real") == [("FAC",)]
