@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from pipeline.betting import published
 from pipeline.betting.settlement import IS_LAY, NET_ODDS, with_probability
 from pipeline.betting.strategy import Strategy
 
@@ -32,8 +33,7 @@ def select_bets(prices: pl.DataFrame, offers: pl.DataFrame, strategy: Strategy) 
 
 
 def value_margin() -> pl.Expr:
-    """The model's probability less the one that the odds imply, bookmaker's margin left in."""
-    return (pl.col("probability") - 1 / NET_ODDS).round(12)
+    return published.margin(pl.col("probability"), NET_ODDS)
 
 
 def _best_offers(offers: pl.DataFrame, strategy: Strategy) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from pipeline.betting.published import tier_shares
 from pipeline.betting.settlement import RISK_PER_STAKE, settle
 from pipeline.betting.strategy import Strategy
 
@@ -11,7 +12,7 @@ def bank_shares(bets: pl.DataFrame, strategy: Strategy, tiers: pl.DataFrame) -> 
 
     A round is the bets with one `cutoff`.
     """
-    share = _share(strategy, tiers)
+    share = _share(bets, strategy, tiers)
     if strategy.full_stake_uncertainty is not None:
         sureness = strategy.full_stake_uncertainty / pl.col("uncertainty")
         share *= sureness.clip(upper_bound=1).fill_null(1)
@@ -45,14 +46,11 @@ def capped(bets: pl.DataFrame, round_cap: float, by: str = "cutoff") -> pl.DataF
     return bets.with_columns(pl.col("bank_share") * room.clip(upper_bound=1))
 
 
-def _share(strategy: Strategy, tiers: pl.DataFrame) -> pl.Expr:
+def _share(bets: pl.DataFrame, strategy: Strategy, tiers: pl.DataFrame) -> pl.Expr:
     if strategy.staking == "flat":
         return pl.lit(strategy.flat_share)
     if strategy.staking == "kelly":
         kelly = pl.col("edge") / (pl.col("net_odds") - 1)
         return (strategy.kelly_fraction * kelly).clip(0, strategy.kelly_cap)
-    # A strategy whose threshold is under the first tier stakes that tier's share.
-    share = pl.lit(tiers["bank_share"].min())
-    for above, tier_share in tiers.sort("margin_above")["margin_above", "bank_share"].iter_rows():
-        share = pl.when(pl.col("margin") > above).then(tier_share).otherwise(share)
-    return share
+    by_margin = tiers["margin_above", "bank_share"].rows()
+    return pl.lit(pl.Series(tier_shares(bets["margin"].to_numpy(), by_margin)))

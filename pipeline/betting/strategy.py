@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from pipeline.betting.markets import Market
+from pipeline.betting.published import MIN_MARGIN
 from pipeline.section import Section
 
 
@@ -18,7 +19,7 @@ class Strategy(Section):
     bookmakers: tuple[str, ...] = ()
 
     # A bet needs both: probability - 1 / odds, and probability x odds - 1.
-    min_margin: float = Field(0.03, ge=0, lt=1)
+    min_margin: float = Field(MIN_MARGIN, ge=0, lt=1)
     min_edge: float = Field(0.0, ge=0, lt=1)
     max_odds: float | None = Field(None, gt=1)
     # A price further than this above the market's average is taken for a feed error.

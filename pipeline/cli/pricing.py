@@ -11,7 +11,8 @@ from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show, t
 from pipeline.cli.reading import open_warehouse
 from pipeline.clubs import find_club
 from pipeline.errors import XgbetError
-from pipeline.storage.warehouse import Row
+from pipeline.storage.home import Home
+from pipeline.storage.warehouse import Row, Warehouse
 from pipeline.what_if import DEFAULT_MODEL, Rates, rates_for
 
 MARKETS: Layout = {
@@ -79,7 +80,8 @@ def price(
     if odds:
         from pipeline.quoting import against_odds
 
-        rows = against_odds(rows, rates, [parse_odds(price) for price in odds], margin)
+        bank = _bank()
+        rows = against_odds(rows, [parse_odds(price) for price in odds], margin, bank)
     if form is not Format.TABLE:
         show(rows, form)
         return
@@ -102,14 +104,25 @@ def price(
         "Fair odds",
     )
     if odds:
-        _judgement(rows[:3])
+        _judgement(rows[:3], bank)
 
 
-def _judgement(rows: list[Row]) -> None:
+def _bank() -> float:
+    """The last build's, as `xgbet bets` has it. Reading the settings would import every model."""
+    home = Home.find()
+    if home.warehouse.exists():
+        return float(Warehouse.open(home).settings()["bank"])
+    from pipeline.settings import Settings
+
+    return Settings.load(home).bank
+
+
+def _judgement(rows: list[Row], bank: float) -> None:
     table(rows, AGAINST_THE_ODDS, f"Against a book of {sum(row['implied'] for row in rows):.1%}")
     staked = [row for row in rows if row["stake"]]
     paragraph(
-        f"The published rule stakes {staked[0]['stake']:.2f} on {staked[0]['name']}."
+        f"The published rule stakes {staked[0]['stake']:.2f} on {staked[0]['name']}, "
+        f"from a bank of {bank:,.0f}."
         if staked
         else "The published rule finds no value."
     )

@@ -170,3 +170,29 @@ def test_a_country_with_no_results_is_not_priced(user):
         "select distinct country from fixture_prices join matches using (match_id)"
     ) == [("England",)]
     assert "has no price" in user.is_refused("price", "Norte", "Sur")
+
+
+def test_price_stakes_what_the_weekly_run_does(demo):
+    bets = demo.rows(
+        """select home_rate, away_rate, selection, stake, (
+                select list(o.odds order by list_position(['home', 'draw', 'away'], o.selection))
+                from odds as o where o.match_id = b.match_id and o.bookmaker = 'Bet365'
+                    and o.market = 'match_odds' and not o.is_closing)
+        from fixture_prices as b left join (from value_bets where strategy = 'published') using (match_id)
+        where b.model = 'rolling' and match_id in (select match_id from strategy_games)
+        qualify row_number() over (partition by stake order by match_id) <= 3"""
+    )
+    assert {bet[3] for bet in bets} >= {None, 0.2, 0.4, 0.5, 1}
+    for home_rate, away_rate, selection, stake, odds in bets:
+        rows = demo.sees("price", "--goals", home_rate, away_rate, "--odds", *odds)
+        staked = {row["selection"]: row["stake"] for row in rows if row["stake"]}
+        assert staked == ({selection: stake} if stake else {})
+
+
+def test_price_stakes_from_the_users_bank(user):
+    user.set("xgbet.toml", "bank = 500")
+    # The published example: 0.4 points of 100 on QPR.
+    words = ("price", "--goals", "1.543", "1.358", "--odds", "11/10", "5/2", "11/4")
+    assert "stakes 2.00 on Away, from a bank of 500" in user.types(*words).stdout
+    user.imports(results(result("2024-08-17", "Northby", "Southam")))
+    assert [row["stake"] for row in user.sees(*words)[:3]] == [None, None, 2]
