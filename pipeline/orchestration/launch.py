@@ -10,10 +10,11 @@ from dagster import DagsterExecutionInterruptedError
 from pipeline.definitions import defs
 from pipeline.errors import XgbetError
 from pipeline.orchestration.instance import COMMAND_TAG, alive, open_instance, register_seasons
-from pipeline.orchestration.triggers import WEEKLY_OPTIONS
+from pipeline.orchestration.triggers import run_config
 from pipeline.storage.home import HOME_VARIABLE, Home
 
 MIN_FREE_BYTES = 20 * 2**20
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def run_job(home: Home, job: str, seasons: tuple[str, str], options: Mapping[str, object]) -> None:
@@ -45,12 +46,5 @@ def _execute(home: Home, job: str, seasons: tuple[str, str], options: Mapping[st
             instance=instance,
             run_id=run_id,
             tags=register_seasons(instance, home, *seasons) | {COMMAND_TAG: job},
-            run_config={
-                "resources": {
-                    "options": {
-                        "config": {**(WEEKLY_OPTIONS if job == "weekly" else {}), **options}
-                    }
-                },
-                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-            },
+            run_config=run_config(job, options) | QUIET,
         )
