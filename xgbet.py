@@ -2,11 +2,14 @@
 
 from datetime import date
 
+import duckdb
 import polars as pl
+from pydantic import ValidationError
 
+from pipeline import clock
 from pipeline.arrays import Floats
 from pipeline.betting.board import board
-from pipeline.betting.scores import Scores
+from pipeline.betting.scores import Scores, require_rates
 from pipeline.clubs import find_club
 from pipeline.errors import XgbetError
 from pipeline.models.dixon_coles import DixonColes
@@ -17,27 +20,34 @@ from pipeline.what_if import DEFAULT_MODEL, Rates, rates_for
 
 __all__ = ["XgbetError", "fit", "markets", "price", "query", "rates", "score_matrix", "table"]
 
+FITTED_COLUMNS = ("match_date", "home_team", "away_team", "home_goals", "away_goals")
+
 
 def table(name: str) -> pl.DataFrame:
     """One of the warehouse's tables, as of the latest run."""
-    return Warehouse.open(Home.find()).table(name)
+    return query("from query_table($name)", name=name)
 
 
 def query(sql: str, **parameters: object) -> pl.DataFrame:
     """Read-only DuckDB SQL, with `$name` parameters."""
-    return Warehouse.open(Home.find()).query(sql, **parameters)
+    try:
+        return Warehouse.open(Home.find()).query(sql, **parameters)
+    except duckdb.Error as error:
+        raise XgbetError(str(error)) from None
 
 
-def rates(home: str, away: str, model: str = DEFAULT_MODEL, as_of: date | None = None) -> Rates:
+def rates(
+    home: str, away: str, model: str = DEFAULT_MODEL, as_of: date | str | None = None
+) -> Rates:
     """Any model's goal rates for two clubs: now, or from the matches before `as_of`."""
     warehouse = Warehouse.open(Home.find())
     return rates_for(
-        warehouse, find_club(warehouse, home), find_club(warehouse, away), model, as_of
+        warehouse, find_club(warehouse, home), find_club(warehouse, away), model, _day(as_of)
     )
 
 
 def price(
-    home: str, away: str, model: str = DEFAULT_MODEL, as_of: date | None = None
+    home: str, away: str, model: str = DEFAULT_MODEL, as_of: date | str | None = None
 ) -> pl.DataFrame:
     """Every market's fair odds for two clubs."""
     return markets(*rates(home, away, model, as_of)[:3])
@@ -45,17 +55,32 @@ def price(
 
 def markets(home_rate: float, away_rate: float, rho: float = 0.0) -> pl.DataFrame:
     """Every market's fair odds for two goal rates."""
+    require_rates(home_rate, away_rate)
     return pl.DataFrame(board(home_rate, away_rate, rho), infer_schema_length=None)
 
 
 def score_matrix(home_rate: float, away_rate: float, rho: float = 0.0) -> Floats:
     """The probability of each [home goals, away goals]."""
+    require_rates(home_rate, away_rate)
     return Scores.from_rates(home_rate, away_rate, rho).matrix()
 
 
-def fit(matches: pl.DataFrame, as_of: date | None = None, **settings: object) -> Fit:
+def fit(matches: pl.DataFrame, as_of: date | str | None = None, **settings: object) -> Fit:
     """Fit Dixon-Coles to any frame with `match_date`, two teams and their goals.
 
     `settings` are those of `[models.dixon_coles]`.
     """
-    return DixonColes.model_validate(settings).fit(matches, as_of)
+    if missing := [name for name in FITTED_COLUMNS if name not in matches.columns]:
+        raise XgbetError(f"The matches have no {' or '.join(missing)} column.")
+    if matches["match_date"].dtype not in (pl.Date, pl.Datetime):
+        raise XgbetError("match_date must hold dates. Convert text with `.str.to_date(format)`.")
+    try:
+        model = DixonColes.model_validate(settings)
+    except ValidationError as error:
+        raise XgbetError(str(error)) from None
+    # The model counts in days, and a frame from pandas holds its dates as times.
+    return model.fit(matches.with_columns(pl.col("match_date").dt.date()), _day(as_of))
+
+
+def _day(as_of: date | str | None) -> date | None:
+    return None if as_of is None else clock.parse_time(str(as_of)).date()

@@ -37,6 +37,7 @@ FIXTURE = """
         on f.country = d.country and f.home_team = $home and f.away_team = $away
         and not f.is_what_if and $day between f.cutoff and f.match_date
     where d.country = $country and d.team = $home
+        and $day > (select min(match_date) from matches where country = $country)
     order by d.season > $season, abs(d.year - $season[:4]::integer) limit 1
 """
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pipeline.arrays import Floats, Ints
+from pipeline.errors import XgbetError
 
 GOALS = np.arange(32, dtype=np.float64)
 # At this rate one score in a million falls off the matrix.
@@ -51,6 +52,12 @@ class Scores:
         independent = np.outer(self.home[fixture], self.away[fixture])
         corrected: Floats = independent + self.shift[fixture] * LOW_SCORE_SHIFT
         return corrected.clip(min=0.0)
+
+
+def require_rates(*rates: float) -> None:
+    """For rates that a user gives."""
+    if not all(0 < rate <= MAX_RATE for rate in rates):
+        raise XgbetError(f"Goal rates are above 0 and at most {MAX_RATE:g}.")
 
 
 def valid_rho(home_rate: Floats, away_rate: Floats, rho: ArrayLike) -> Floats:

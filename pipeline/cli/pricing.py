@@ -55,12 +55,11 @@ def price(
     Example: xgbet price Preston QPR --odds 11/10 5/2 11/4
     """
     from pipeline.betting.board import board
-    from pipeline.betting.scores import MAX_RATE, Scores
+    from pipeline.betting.scores import Scores, require_rates
 
     names = {"home_team": "Home", "away_team": "Away"}
     if goals and not (home or model or as_of):
-        if not all(0 < rate <= MAX_RATE for rate in goals):
-            raise XgbetError(f"Goal rates are above 0 and at most {MAX_RATE:g}.")
+        require_rates(*goals)
         rates, source = Rates(*goals), "as given"
     elif home and away and not goals:
         warehouse = open_warehouse()

@@ -196,3 +196,26 @@ def test_price_stakes_from_the_users_bank(user):
     assert "stakes 2.00 on Away, from a bank of 500" in user.types(*words).stdout
     user.imports(results(result("2024-08-17", "Northby", "Southam")))
     assert [row["stake"] for row in user.sees(*words)[:3]] == [None, None, 2]
+
+
+def test_the_notebook_api_takes_dates_as_they_come_and_names_mistakes(demo_home, monkeypatch):
+    monkeypatch.setenv("XGBET_HOME", str(demo_home.root))
+    matches = xgbet.table("matches").filter(competition="E0")
+    home, away, day = matches["home_team", "away_team", "match_date"].row(-30)
+    as_times = matches.with_columns(pl.col("match_date").cast(pl.Datetime))
+    assert xgbet.fit(as_times, f"{day} 15:00").attack == pytest.approx(
+        dict(xgbet.fit(matches, day).attack)
+    )
+    for mistake in (
+        lambda: xgbet.table("match"),
+        lambda: xgbet.query("selct"),
+        lambda: xgbet.markets(-1, 2),
+        lambda: xgbet.score_matrix(math.nan, 2),
+        lambda: xgbet.rates(home, away, as_of="last week"),
+        lambda: xgbet.rates(home, away, as_of="1980-01-01"),
+        lambda: xgbet.fit(matches, decay=0.1),
+        lambda: xgbet.fit(matches.drop("home_goals")),
+        lambda: xgbet.fit(matches.cast({"match_date": pl.String})),
+    ):
+        with pytest.raises(xgbet.XgbetError):
+            mistake()
