@@ -105,10 +105,14 @@ def backtest(
         if latest and latest >= FIRST_REPORTING_SEASON:
             parameters["first_season"] = FIRST_REPORTING_SEASON
     evidence = Evidence(warehouse, parameters, model, strategy)
+    span = evidence.span()
+    warn_if_tuned_on(span["first"])
     if form is not Format.TABLE:
         show(evidence.rows(part or Part.STRATEGIES), form)
         return
-    evidence.introduce()
+    if not span["matches"]:
+        raise XgbetError("There are no played matches in those competitions and seasons.")
+    paragraph("{matches:,} matches of {leagues}, {first} to {last}.".format(**span))
     for one in (
         [part] if part else [Part.MODELS, Part.CALIBRATION, Part.SPLITS, Part.CLV, Part.STRATEGIES]
     ):
@@ -136,15 +140,11 @@ class Evidence:
         self._warehouse, self._parameters = warehouse, parameters
         self._only = {"model": model, "strategy": strategy}
 
-    def introduce(self) -> None:
+    def span(self) -> Row:
         about = f"""select count(*) as matches, min(season) as first, max(season) as last,
             string_agg(distinct competition, ', ' order by competition) as leagues
             from ({self.MATCHES})"""
-        [span] = self._warehouse.rows(about, **self._parameters)
-        if not span["matches"]:
-            raise XgbetError("There are no played matches in those competitions and seasons.")
-        paragraph("{matches:,} matches of {leagues}, {first} to {last}.".format(**span))
-        warn_if_tuned_on(span["first"])
+        return self._warehouse.rows(about, **self._parameters)[0]
 
     def rows(self, part: Part) -> list[Row]:
         rows = self._all_rows(part)

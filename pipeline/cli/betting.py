@@ -1,7 +1,10 @@
 """`bets` and `ledger`."""
 
 import json
+from collections.abc import Sequence
 from enum import StrEnum
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated
 
 import typer
@@ -49,13 +52,14 @@ SELECTIONS: Layout = {
     "Text": "{commentary_share:.0%}",
 }
 KEY = (
-    "Limit is the lowest odds still worth taking (the highest, for a lay). Text is how much of "
-    "the two clubs' recent xG came from commentary."
+    "Limit is the lowest odds still worth taking. Text is how much of the two clubs' recent xG "
+    "came from commentary."
 )
+LAYS = " A lay's limit is the highest odds, and its stake is the backer's: you risk their winnings."
 EARLIER = " A * marks one that an earlier run gave: if you took it then, do not bet again."
 BETS: Layout = {
-    "Bet": lambda row: row["book"] if row["book"] == "backtest" else row["bet_id"],
-    "Date": "{match_date:%d %b}",
+    "Bet": lambda row: "" if row["book"] == "backtest" else row["bet_id"],
+    "Date": "{match_date:%d %b %y}",
     "Match": "{home_team} v {away_team}",
     "On": _brief,
     "Odds": "{odds:.2f}",
@@ -78,6 +82,10 @@ SPLIT: Layout = {
     "CLV": "{clv:+.1%}",
 }
 LATEST_BETS = 15
+PRICED = """
+    select distinct strategy from strategy_games
+    semi join (from matches where coalesce(kickoff, match_date) > $now) using (match_id)
+"""
 UNUSED_MARKETS = """
     select distinct market from odds
     semi join (from matches where match_date >= $today) using (match_id)
@@ -124,23 +132,32 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
         for row, hold in zip(upcoming, holds, strict=True)
         if not hold
     ]
-    priced = """select count(*) from matches semi join strategy_games using (match_id)
-        where coalesce(kickoff, match_date) > $now"""
-    [fixtures] = warehouse.column(priced, now=now)
-    nothing = (
-        "No value this week."
-        if fixtures
-        else "No upcoming match has odds at your bookmakers. `xgbet run` fetches them."
-    )
+    waiting = {
+        row["strategy"]
+        for row, hold in zip(upcoming, holds, strict=True)
+        if hold and hold != STARTED
+    }
+    priced = set(warehouse.column(PRICED, now=now))
+
+    def nothing(*strategies: str) -> str:
+        if waiting.intersection(strategies):
+            return "Nothing to bet on yet: every selection is held back."
+        if priced.intersection(strategies):
+            return "No value this week."
+        return "No upcoming match has odds at your bookmakers. `xgbet run` fetches them."
+
+    if stale := warehouse.column("select source from source_freshness where is_stale"):
+        say(f"Stale: {', '.join(stale)}. Prices may miss recent matches. See `xgbet status`.")
     if form is not Format.TABLE:
-        show(free, form, empty=nothing, columns=SELECTION_COLUMNS)
+        show(free, form, empty=nothing(*names), columns=SELECTION_COLUMNS)
     else:
         for name in names:
-            _strategy_section(
-                warehouse, name, [row for row in free if row["strategy"] == name], nothing
-            )
+            own = [row for row in free if row["strategy"] == name]
+            _strategy_section(warehouse, name, own, nothing(name))
         if free:
-            paragraph(KEY + (EARLIER if any(row["was_recorded_earlier"] for row in free) else ""))
+            has_lay = any(row["side"] == "lay" for row in free)
+            has_earlier = any(row["was_recorded_earlier"] for row in free)
+            paragraph(KEY + LAYS * has_lay + EARLIER * has_earlier)
     held = (
         f"Held back {row['home_team']} v {row['away_team']}: {hold}."
         for row, hold in zip(upcoming, holds, strict=True)
@@ -196,7 +213,8 @@ def ledger(
     first_season = f"select min(season) from ({chosen}) where book = 'backtest'"
     warn_if_tuned_on(warehouse.column(first_season, **parameters)[0])
     if by is None and form is not Format.TABLE:
-        show(warehouse.rows(chosen, **parameters), form, empty=empty)
+        columns = list(warehouse.types("ledger"))
+        show(warehouse.rows(chosen, **parameters), form, empty=empty, columns=columns)
         return
     if competition or first or last:
         rows = splits(warehouse, chosen, parameters)
@@ -208,7 +226,7 @@ def ledger(
         ]
     rows = [row for row in rows if row["split"] == (by or Split.ALL)]
     if form is not Format.TABLE:
-        show(rows, form, empty=empty)
+        show(rows, form, empty=empty, columns=list(warehouse.types("ledger_splits")))
     elif by:
         show_split(rows, "No such bet has settled.")
     else:
@@ -220,8 +238,15 @@ def ledger(
             )
         latest = f"""from (
             {chosen} order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}
-        ) order by book, match_date, length(bet_id), bet_id"""
-        show(warehouse.rows(latest, **parameters), form, BETS, title="The latest bets", empty=empty)
+        ) order by book, strategy, match_date, length(bet_id), bet_id"""
+        _latest_bets(warehouse.rows(latest, **parameters), empty)
+
+
+def _latest_bets(rows: Sequence[Row], empty: str) -> None:
+    if not rows:
+        say(empty)
+    for (book, strategy), own in groupby(rows, itemgetter("book", "strategy")):
+        table(list(own), BETS, f"The latest bets: {strategy} in the {book} book")
 
 
 def splits(
@@ -238,6 +263,5 @@ def splits(
 def show_split(rows: list[dict[str, object]], empty: str) -> None:
     if not rows:
         say(empty)
-    for key in dict.fromkeys((row["book"], row["strategy"], row["split"]) for row in rows):
-        part = [row for row in rows if (row["book"], row["strategy"], row["split"]) == key]
-        table(part, SPLIT, "{1} in the {0} book, by {2}".format(*key))
+    for key, part in groupby(rows, itemgetter("book", "strategy", "split")):
+        table(list(part), SPLIT, "{1} in the {0} book, by {2}".format(*key))

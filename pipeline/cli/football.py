@@ -84,7 +84,11 @@ def table(
     title = (
         f"{COMPETITIONS[code].name} {season}, {venue}. {share:.0%} of matches have commentary xG."
     )
-    empty = f"There is no such table. Leagues with results: {', '.join(sorted(held)) or 'none'}."
+    empty = (
+        f"{code} has no results for {season}. `xgbet backfill {season}` fetches them."
+        if code in held
+        else f"There is no such table. Leagues with results: {', '.join(sorted(held)) or 'none'}."
+    )
     show(rows, form, LEAGUE_TABLE, title=title, empty=empty)
 
 

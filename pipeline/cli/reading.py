@@ -69,6 +69,11 @@ def scope(competitions: list[str] | None, first: str | None, last: str | None) -
 def _bound(text: str | None) -> tuple[str | None, date | None]:
     if text is None:
         return None, None
-    if text.count("-") == 2:
-        return None, clock.parse_time(text).date()
-    return clock.parse_season(text), None
+    try:
+        if text.count("-") == 2:
+            return None, clock.parse_time(text).date()
+        return clock.parse_season(text), None
+    except XgbetError:
+        raise XgbetError(
+            f"'{text}' is not a season or a day. Write it as 2024-25 or 2025-01-30."
+        ) from None

@@ -12,7 +12,7 @@ from pipeline.cli.main import app
 from pipeline.errors import XgbetError
 from pipeline.models.registry import Models
 from pipeline.storage.home import Home
-from tests.support import User, finished, fixture, fixtures, in_a_process, result, results
+from tests.support import User, finished, fixture, fixtures, in_a_process, result, results, season
 
 READERS = ["bets", "table", "players", "ledger", "backtest", "status"]
 
@@ -219,3 +219,11 @@ def test_the_notebook_api_takes_dates_as_they_come_and_names_mistakes(demo_home,
     ):
         with pytest.raises(xgbet.XgbetError):
             mistake()
+
+
+def test_an_export_keeps_its_header_and_its_warning(user):
+    user.imports(results(*season("2015-08-15")))
+    assert user.types("ledger", "--book", "real", "-f", "csv").stdout.startswith("bet_id,book,")
+    assert "flatter the models" in user.types("backtest", "-f", "csv").stderr
+    assert "2025-01-30" in user.is_refused("ledger", "--from", "30/01/2025")
+    assert "no results for 2016-17" in user.types("table", "--season", "2016-17").stderr

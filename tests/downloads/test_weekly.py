@@ -141,4 +141,5 @@ def test_a_first_run_that_reaches_nobody(dagster_user, site):
     site.faults["/"] = lambda handler: handler.reply("", 503)
     assert "downloads failed: fixtures, results" in dagster_user.is_refused("run")
     assert "No results yet" in dagster_user.types("status").output
+    assert "Stale: fixtures, results" in dagster_user.types("bets").stderr
     assert dagster_user.sees("bets") == dagster_user.sees("table") == []

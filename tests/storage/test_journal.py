@@ -136,6 +136,7 @@ def test_what_is_held_back(user, at):
     assert "Held back Westmere v Southam: Westmere's result of 2024-09-17 is missing" in said
     assert "Held back Northby v Newby: the price is from 16 Sep" in said
     assert book(user, "home_team") == user.sees("bets") == []
+    assert "every selection is held back" in user.types("bets", "--strategy", "published").stdout
     user.archives(
         replies.bbc_listing(
             [Event("9", "2024-09-17T14:00:00Z", "Westmere", "Eastwick", state="postponed")]
