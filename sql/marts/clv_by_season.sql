@@ -8,7 +8,10 @@ with
             o.match_id,
             o.selection,
             max(o.odds) filter (o.bookmaker = 'Best price') as best_odds,
-            max(o.odds) filter (list_contains(settings.bookmakers, o.bookmaker)) as own_odds
+            -- After commission, as a strategy's own bets are. The files have one exchange.
+            max(
+                o.odds - if(o.bookmaker = 'Betfair Exchange', settings.commission * (o.odds - 1), 0)
+            ) filter (list_contains(settings.bookmakers, o.bookmaker)) as own_odds
         from odds as o
         cross join settings
         where

@@ -227,3 +227,13 @@ def test_an_export_keeps_its_header_and_its_warning(user):
     assert "flatter the models" in user.types("backtest", "-f", "csv").stderr
     assert "2025-01-30" in user.is_refused("ledger", "--from", "30/01/2025")
     assert "no results for 2016-17" in user.types("table", "--season", "2016-17").stderr
+
+
+def test_the_no_model_line_pays_commission_too(user):
+    user.set("xgbet.toml", "bookmakers = ['Bet365', 'Betfair Exchange']")
+    firms = ",".join(f"{firm}{result}" for firm in ("Avg", "Max", "BFE", "PSC") for result in "HDA")
+    rows = [f"{row},4,4,2,4.4,4,2,4.4,3,1.5,4,4,2" for row in season()]
+    user.imports(results(*rows).replace("B365A\n", f"B365A,{firms}\n"))
+    line = user.sees("backtest", "clv", "--strategy", "published")[-1]
+    assert line["no_model_clv_at_best_price"] == pytest.approx(4.4 / 4 - 1)
+    assert line["no_model_clv"] == pytest.approx((1 + 3.4 * 0.95) / 4 - 1)
