@@ -187,3 +187,20 @@ def test_a_failed_report_leaves_the_old_one(demo, tmp_path, monkeypatch):
     with pytest.raises(OSError, match="no space"):
         write_report(demo, tmp_path)
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"index.html": "old"}
+
+
+def test_a_lay_says_what_it_risks_and_leads_to_its_own_strategys_record(read, altered_report):
+    reader = read(
+        altered_report(
+            "delete from selections where strategy != 'published'",
+            "update selections set side = 'lay', odds = 5, stake = 2, commission = 0.05",
+            "update ledger set note = 'corrected from 9-9'",
+        )
+    )
+    reader.page.get_by_role("button", name="published").click()
+    assert "You can lose 8.00 points, or win 1.90 after commission" in reader.text()
+    reader.follow(".bet a:visible")
+    reader.follow("text=how the strategy has done")
+    assert reader.page.title().startswith("Back-test: published")
+    reader.open_everything()
+    assert reader.table("Latest bets")["Result"][0].endswith("(corrected from 9-9)")

@@ -62,6 +62,7 @@ def pages(db: Database) -> Iterator[Page]:
     bets = grouped((row for row in chosen if not row["held"]), "match_id")
     held = {row["match_id"]: row["held"] for row in chosen if row["held"]}
     sides = reasons(db, ids)
+    tested = db.column("select strategy from strategy_records where book = 'backtest'")
     all_rates = [RATES(prices[match_id][0]) for match_id in ids]
     for fixture, rates, markets in zip(fixtures, all_rates, boards(all_rates), strict=True):
         match_id = fixture["match_id"]
@@ -79,6 +80,7 @@ def pages(db: Database) -> Iterator[Page]:
             )
         context = {
             "fixture": fixture,
+            "tested": tested,
             "held": held.get(match_id),
             "heat": heat_map(*rates),
             "markets": grouped(markets, "group"),

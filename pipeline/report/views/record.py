@@ -104,10 +104,11 @@ def _days(bets: pl.DataFrame, bank: float) -> list[Row]:
 
 
 def _latest(bets: pl.DataFrame) -> list[Row]:
-    rows = bets.sort("match_date", "bet_id", descending=True).head(LATEST_BETS).to_dicts()
+    newest = bets.sort("match_date", "placed_at", "bet_id", descending=True)
+    rows = newest.head(LATEST_BETS).to_dicts()
     for row in rows:
         score = "v" if row["home_goals"] is None else f"{row['home_goals']}-{row['away_goals']}"
         row.update(match=f"{row['home_team']} {score} {row['away_team']}", bet=describe(row))
-        if row["status"] == "open":
-            row["profit"] = None
+        if row["note"]:
+            row["status"] += f" ({row['note']})"
     return rows
