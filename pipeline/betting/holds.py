@@ -1,6 +1,6 @@
 """Why a selection is not to be bet on now."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -19,3 +19,13 @@ def hold_reason(selection: Mapping[str, Any], now: datetime) -> str | None:
         return f"the price is from {selection['priced_at']:%d %b}, too old to trust"
     reason: str | None = selection["obstacle"]
     return reason
+
+
+def held_back(selections: Iterable[Mapping[str, Any]], now: datetime) -> list[str]:
+    """A sentence for each match and reason. A match that has started needs none."""
+    sentences = (
+        f"Held back {row['home_team']} v {row['away_team']}: {reason}."
+        for row in selections
+        if (reason := hold_reason(row, now)) not in (None, STARTED)
+    )
+    return list(dict.fromkeys(sentences))

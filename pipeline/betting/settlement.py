@@ -17,6 +17,8 @@ NET_ODDS = 1 + (1 - pl.col("commission")) * (
     pl.when(IS_LAY).then(1 / (pl.col("odds") - 1)).otherwise(pl.col("odds") - 1)
 )
 STATUS_BY_NET_SHARE = {1.0: "won", 0.5: "half_won", 0.0: "push", -0.5: "half_lost", -1.0: "lost"}
+# Not open, void or cancelled. Only these count in a record.
+IS_SETTLED = pl.col("status").is_in(list(STATUS_BY_NET_SHARE.values()))
 
 
 def settle(bets: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from pipeline import clock
-from pipeline.betting.holds import STARTED, hold_reason
+from pipeline.betting.holds import held_back, hold_reason
 from pipeline.betting.wording import describe
 from pipeline.cli.output import Format, FormatOption, Layout, Row, paragraph, show, table
 from pipeline.cli.reading import (
@@ -126,21 +126,15 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
     )
     now = settings["as_of"] or clock.now()
     upcoming = warehouse.rows("from selections where strategy in $names", names=names)
-    holds = [hold_reason(row, now) for row in upcoming]
     free = [
         {name: row[name] for name in SELECTION_COLUMNS}
-        for row, hold in zip(upcoming, holds, strict=True)
-        if not hold
+        for row in upcoming
+        if not hold_reason(row, now)
     ]
-    waiting = {
-        row["strategy"]
-        for row, hold in zip(upcoming, holds, strict=True)
-        if hold and hold != STARTED
-    }
     priced = set(warehouse.column(PRICED, now=now))
 
     def nothing(*strategies: str) -> str:
-        if waiting.intersection(strategies):
+        if held_back((row for row in upcoming if row["strategy"] in strategies), now):
             return "Nothing to bet on yet: every selection is held back."
         if priced.intersection(strategies):
             return "No value this week."
@@ -158,20 +152,15 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
             has_lay = any(row["side"] == "lay" for row in free)
             has_earlier = any(row["was_recorded_earlier"] for row in free)
             paragraph(KEY + LAYS * has_lay + EARLIER * has_earlier)
-    held = (
-        f"Held back {row['home_team']} v {row['away_team']}: {hold}."
-        for row, hold in zip(upcoming, holds, strict=True)
-        if hold and hold != STARTED
-    )
-    for line in dict.fromkeys(held):
-        say(line)
+    for sentence in held_back(upcoming, now):
+        say(sentence)
     strategies = json.loads(settings["all_settings"])["strategies"].values()
     covered = [market for one in strategies for market in one["markets"]]
     if unused := warehouse.column(UNUSED_MARKETS, covered=covered, today=now.date()):
         say(f"No strategy's `markets` has {' or '.join(unused)}, so your own odds there go unused.")
 
 
-def _strategy_section(warehouse: Warehouse, name: str, rows: list[Row], nothing: str) -> None:
+def _strategy_section(warehouse: Warehouse, name: str, rows: Sequence[Row], nothing: str) -> None:
     record = "It has no back-test at your bookmakers yet, so there is no reason to trust it."
     for past in warehouse.rows("from recent_records where strategy = $name", name=name):
         clv = "" if past["clv"] is None else f" Closing-line value {past['clv']:+.1%}."

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pipeline import clock
-from pipeline.betting.holds import STARTED, hold_reason
+from pipeline.betting.holds import held_back
 from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show
 from pipeline.cli.reading import open_warehouse
 from pipeline.progress import printable, say
@@ -78,14 +78,9 @@ def recorded(home: Home) -> None:
     as_of = warehouse.settings()["as_of"]
     [new] = warehouse.column("select count(*) from journal_bets where is_new")
     say(f"Recorded {count(new, 'new bet')} in the {'replay' if as_of else 'paper'} book.")
-    unrecorded = "from selections where bet_id is null"
-    reasons = {
-        f"{row['home_team']} v {row['away_team']}": hold_reason(row, as_of or clock.now())
-        for row in warehouse.rows(unrecorded)
-    }
-    for match, reason in reasons.items():
-        if reason and reason != STARTED:
-            say(f"Held back {match}: {reason}.")
+    unrecorded = warehouse.rows("from selections where bet_id is null")
+    for sentence in held_back(unrecorded, as_of or clock.now()):
+        say(sentence)
     if unpriced := warehouse.rows(NEWLY_UNPRICED):
         names = ", ".join(f"{row['home_team']} v {row['away_team']}" for row in unpriced[:3])
         say(

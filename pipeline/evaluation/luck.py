@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import polars as pl
 
-from pipeline.betting.settlement import STATUS_BY_NET_SHARE
+from pipeline.betting.settlement import IS_SETTLED
 from pipeline.evaluation.no_edge import NoEdge
 
 FALSE_ALARM_RATE = 0.05
@@ -95,8 +95,7 @@ def no_edge_variance(bets: pl.DataFrame) -> pl.DataFrame:
 
 
 def _settled(bets: pl.DataFrame) -> pl.DataFrame:
-    decided = pl.col("status").is_in(list(STATUS_BY_NET_SHARE.values()))
-    return bets.filter(decided, pl.col("liability") > 0)
+    return bets.filter(IS_SETTLED, pl.col("liability") > 0)
 
 
 def _growth_needed(expected_profit: float, variance: float, strategies: int) -> float:

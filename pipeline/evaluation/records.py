@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from pipeline.betting.settlement import IS_SETTLED
 from pipeline.evaluation.luck import is_it_luck
 
 RECORDS = pl.Schema(
@@ -17,7 +18,7 @@ RECORDS = pl.Schema(
 
 def records(ledger: pl.DataFrame, strategies: int) -> pl.DataFrame:
     """`strategies` is how many are set up. A book that holds more counts them all."""
-    settled = ledger.filter(~pl.col("status").is_in(["open", "void", "cancelled"]))
+    settled = ledger.filter(IS_SETTLED)
     rows = []
     for (book, strategy), bets in settled.group_by("book", "strategy"):
         in_book = settled.filter(book=book)["strategy"].n_unique()

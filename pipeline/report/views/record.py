@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from pipeline.betting.settlement import IS_SETTLED
 from pipeline.betting.wording import describe
 from pipeline.evaluation.luck import no_edge_variance
 from pipeline.queries import JUDGED_BETS, model_sql, narrowed
@@ -79,7 +80,7 @@ def _days(bets: pl.DataFrame, bank: float) -> list[Row]:
     """The bank, luck's 95% band around the starting bank, and CLV so far, after each day."""
     liability, clv = pl.col("liability"), pl.col("clv")
     matches = (
-        bets.filter(~pl.col("status").is_in(["open", "void", "cancelled"]))
+        bets.filter(IS_SETTLED)
         .group_by("match_id")
         .agg(
             day=pl.col("match_date").max(),
