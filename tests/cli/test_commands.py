@@ -12,7 +12,7 @@ from pipeline.cli.main import app
 from pipeline.errors import XgbetError
 from pipeline.models.registry import Models
 from pipeline.storage.home import Home
-from tests.support import User, finished, fixture, fixtures, in_a_process, result, results
+from tests.support import User, finished, fixture, fixtures, in_a_process, result, results, season
 
 READERS = ["bets", "table", "players", "ledger", "backtest", "status"]
 
@@ -170,3 +170,70 @@ def test_a_country_with_no_results_is_not_priced(user):
         "select distinct country from fixture_prices join matches using (match_id)"
     ) == [("England",)]
     assert "has no price" in user.is_refused("price", "Norte", "Sur")
+
+
+def test_price_stakes_what_the_weekly_run_does(demo):
+    bets = demo.rows(
+        """select home_rate, away_rate, selection, stake, (
+                select list(o.odds order by list_position(['home', 'draw', 'away'], o.selection))
+                from odds as o where o.match_id = b.match_id and o.bookmaker = 'Bet365'
+                    and o.market = 'match_odds' and not o.is_closing)
+        from fixture_prices as b left join (from value_bets where strategy = 'published') using (match_id)
+        where b.model = 'rolling' and match_id in (select match_id from strategy_games)
+        qualify row_number() over (partition by stake order by match_id) <= 3"""
+    )
+    assert {bet[3] for bet in bets} >= {None, 0.2, 0.4, 0.5, 1}
+    for home_rate, away_rate, selection, stake, odds in bets:
+        rows = demo.sees("price", "--goals", home_rate, away_rate, "--odds", *odds)
+        staked = {row["selection"]: row["stake"] for row in rows if row["stake"]}
+        assert staked == ({selection: stake} if stake else {})
+
+
+def test_price_stakes_from_the_users_bank(user):
+    user.set("xgbet.toml", "bank = 500")
+    # The published example: 0.4 points of 100 on QPR.
+    words = ("price", "--goals", "1.543", "1.358", "--odds", "11/10", "5/2", "11/4")
+    assert "stakes 2.00 on Away, from a bank of 500" in user.types(*words).stdout
+    user.imports(results(result("2024-08-17", "Northby", "Southam")))
+    assert [row["stake"] for row in user.sees(*words)[:3]] == [None, None, 2]
+
+
+def test_the_notebook_api_takes_dates_as_they_come_and_names_mistakes(demo_home, monkeypatch):
+    monkeypatch.setenv("XGBET_HOME", str(demo_home.root))
+    matches = xgbet.table("matches").filter(competition="E0")
+    home, away, day = matches["home_team", "away_team", "match_date"].row(-30)
+    as_times = matches.with_columns(pl.col("match_date").cast(pl.Datetime))
+    assert xgbet.fit(as_times, f"{day} 15:00").attack == pytest.approx(
+        dict(xgbet.fit(matches, day).attack)
+    )
+    for mistake in (
+        lambda: xgbet.table("match"),
+        lambda: xgbet.query("selct"),
+        lambda: xgbet.markets(-1, 2),
+        lambda: xgbet.score_matrix(math.nan, 2),
+        lambda: xgbet.rates(home, away, as_of="last week"),
+        lambda: xgbet.rates(home, away, as_of="1980-01-01"),
+        lambda: xgbet.fit(matches, decay=0.1),
+        lambda: xgbet.fit(matches.drop("home_goals")),
+        lambda: xgbet.fit(matches.cast({"match_date": pl.String})),
+    ):
+        with pytest.raises(xgbet.XgbetError):
+            mistake()
+
+
+def test_an_export_keeps_its_header_and_its_warning(user):
+    user.imports(results(*season("2015-08-15")))
+    assert user.types("ledger", "--book", "real", "-f", "csv").stdout.startswith("bet_id,book,")
+    assert "flatter the models" in user.types("backtest", "-f", "csv").stderr
+    assert "2025-01-30" in user.is_refused("ledger", "--from", "30/01/2025")
+    assert "no results for 2016-17" in user.types("table", "--season", "2016-17").stderr
+
+
+def test_the_no_model_line_pays_commission_too(user):
+    user.set("xgbet.toml", "bookmakers = ['Bet365', 'Betfair Exchange']")
+    firms = ",".join(f"{firm}{result}" for firm in ("Avg", "Max", "BFE", "PSC") for result in "HDA")
+    rows = [f"{row},4,4,2,4.4,4,2,4.4,3,1.5,4,4,2" for row in season()]
+    user.imports(results(*rows).replace("B365A\n", f"B365A,{firms}\n"))
+    line = user.sees("backtest", "clv", "--strategy", "published")[-1]
+    assert line["no_model_clv_at_best_price"] == pytest.approx(4.4 / 4 - 1)
+    assert line["no_model_clv"] == pytest.approx((1 + 3.4 * 0.95) / 4 - 1)

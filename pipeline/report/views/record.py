@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from pipeline.betting.settlement import IS_SETTLED
 from pipeline.betting.wording import describe
 from pipeline.evaluation.luck import no_edge_variance
 from pipeline.queries import JUDGED_BETS, model_sql, narrowed
@@ -79,7 +80,7 @@ def _days(bets: pl.DataFrame, bank: float) -> list[Row]:
     """The bank, luck's 95% band around the starting bank, and CLV so far, after each day."""
     liability, clv = pl.col("liability"), pl.col("clv")
     matches = (
-        bets.filter(~pl.col("status").is_in(["open", "void", "cancelled"]))
+        bets.filter(IS_SETTLED)
         .group_by("match_id")
         .agg(
             day=pl.col("match_date").max(),
@@ -104,10 +105,11 @@ def _days(bets: pl.DataFrame, bank: float) -> list[Row]:
 
 
 def _latest(bets: pl.DataFrame) -> list[Row]:
-    rows = bets.sort("match_date", "bet_id", descending=True).head(LATEST_BETS).to_dicts()
+    newest = bets.sort("match_date", "placed_at", "bet_id", descending=True)
+    rows = newest.head(LATEST_BETS).to_dicts()
     for row in rows:
         score = "v" if row["home_goals"] is None else f"{row['home_goals']}-{row['away_goals']}"
         row.update(match=f"{row['home_team']} {score} {row['away_team']}", bet=describe(row))
-        if row["status"] == "open":
-            row["profit"] = None
+        if row["note"]:
+            row["status"] += f" ({row['note']})"
     return rows
