@@ -14,9 +14,9 @@ from pipeline.assets import (
     sources,
     xg,
 )
-from pipeline.assets.report import report
 from pipeline.assets.sql import key_check, sql_checks, sql_steps
 from pipeline.assets.step import Build, Step, step
+from pipeline.report.site import write_report
 
 _TABLE_STEPS = [
     *inputs.STEPS,
@@ -32,15 +32,19 @@ _TABLE_STEPS = [
 ]
 TABLES = {table.name: table for one in _TABLE_STEPS for table in one.tables}
 CHECKS = [*(key_check(table) for table in TABLES.values() if table.key), *sql_checks()]
+_LAST_TABLES = sorted(TABLES.keys() - {name for one in _TABLE_STEPS for name in one.reads})
 
 
-@step(
-    group="published",
-    reads=sorted(TABLES.keys() - {name for one in _TABLE_STEPS for name in one.reads}),
-)
+@step(group="published", reads=_LAST_TABLES)
 def warehouse(build: Build) -> None:
     """The read-only copy of every table that commands and notebooks open, replaced whole."""
     build.db.publish(build.home)
+
+
+@step(group="published", reads=_LAST_TABLES)
+def report(build: Build) -> None:
+    """The static HTML report. `xgbet report` opens it."""
+    write_report(build.db, build.home.report)
 
 
 BUILDERS = {table.name: one for one in (*_TABLE_STEPS, warehouse, report) for table in one.tables}

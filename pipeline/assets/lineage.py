@@ -6,6 +6,7 @@ from sqlglot import exp
 from sqlglot.lineage import lineage
 
 from pipeline.assets.step import Step, Table
+from pipeline.caching import Cache, no_cache
 
 Columns = Mapping[str, Collection[str]]
 Source = tuple[str, str]
@@ -46,11 +47,14 @@ _NOT_COPIES = {
 }
 
 
-def column_sources(table: Table, step: Step, columns: Columns) -> dict[str, list[Source]]:
+def column_sources(
+    table: Table, step: Step, columns: Columns, cache: Cache = no_cache
+) -> dict[str, list[Source]]:
     """`columns` has the columns of the table and of everything that it reads."""
     inputs = {name: columns[name] for name in step.reads if name in columns}
     if table.sql:
-        return _from_sql(table.sql, inputs)
+        traced: dict[str, list[Source]] = cache(_from_sql)(table.sql, inputs)
+        return traced
 
     def named(names: Collection[str]) -> list[Source]:
         return [

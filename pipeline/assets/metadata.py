@@ -8,6 +8,7 @@ import dagster as dg
 
 from pipeline.assets.lineage import Source, column_sources
 from pipeline.assets.step import Step, Table
+from pipeline.caching import Cache
 from pipeline.reference import data_rows
 from pipeline.storage.warehouse import Database, Row
 
@@ -37,11 +38,13 @@ def describe_column(name: str) -> str | None:
     )
 
 
-def table_metadata(db: Database, table: Table, step: Step) -> dict[str, Any]:
+def table_metadata(db: Database, table: Table, step: Step, cache: Cache) -> dict[str, Any]:
     types = {name: db.types(name) for name in (table.name, *step.reads)}
     if not types[table.name]:
         return {}
-    sources = column_sources(table, step, {name: held for name, held in types.items() if held})
+    sources = column_sources(
+        table, step, {name: held for name, held in types.items() if held}, cache
+    )
     columns = [
         dg.TableColumn(
             name, kind, f"{describe_column(name) or ''}{_origins(sources.get(name, []))}"

@@ -8,7 +8,7 @@ from pipeline.betting import closing
 from pipeline.models.base import Model
 from pipeline.models.pricing import PRICES, price
 from pipeline.models.registry import Models
-from pipeline.storage.reuse import price_changed_seasons
+from pipeline.storage.reuse import disk_cache, price_changed_seasons
 
 MODEL_TABLES = [f"prices_{name}" for name in Models.model_fields]
 
@@ -24,9 +24,11 @@ def _model_step(name: str, default: Model) -> Step:
 
     def run(build: Build) -> None:
         model: Model = getattr(build.settings.models, name)
-        price_changed_seasons(
-            build.db, table.name, model.reads, model.model_dump_json(), partial(price, model)
-        )
+        with disk_cache(build.db, table.name) as cache:
+            compute = partial(price, model.with_cache(cache))
+            price_changed_seasons(
+                build.db, table.name, model.reads, model.model_dump_json(), compute
+            )
 
     return Step([table], "prices", (default.reads, "fixtures", "settings"), run)
 

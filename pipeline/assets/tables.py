@@ -16,6 +16,7 @@ from pipeline.assets.runner import Finding, run_check, run_steps
 from pipeline.assets.step import Build, Step, Table
 from pipeline.storage.build import BuildDatabase
 from pipeline.storage.home import Home
+from pipeline.storage.reuse import disk_cache
 
 Result = dg.MaterializeResult[None] | dg.AssetCheckResult
 
@@ -53,7 +54,7 @@ def tables(context: dg.AssetExecutionContext, options: RunOptions) -> Iterator[R
     checks = {
         (key.asset_key.to_user_string(), key.name) for key in context.selected_asset_check_keys
     }
-    with BuildDatabase.open(home) as db:
+    with BuildDatabase.open(home) as db, disk_cache(db, "lineage") as cache:
         as_of = options.time()
         build = Build(
             db, home, options.settings(home), as_of, as_of or clock.now(), options.record_bets
@@ -61,10 +62,12 @@ def tables(context: dg.AssetExecutionContext, options: RunOptions) -> Iterator[R
         for built in run_steps(build, chosen):
             for table in built.step.tables:
                 if table.name in chosen:
-                    metadata = table_metadata(db, table, built.step) | {
-                        "seconds": round(built.seconds, 3)
-                    }
-                    yield dg.MaterializeResult(asset_key=table.name, metadata=metadata)
+                    metadata = table_metadata(db, table, built.step, cache)
+                    # On the result itself, it would be stored a second time as the op's output.
+                    context.add_asset_metadata(
+                        metadata | {"seconds": round(built.seconds, 3)}, table.name
+                    )
+                    yield dg.MaterializeResult(asset_key=table.name)
             for finding in built.findings:
                 if (key := (finding.check.table, finding.check.name)) in checks:
                     checks.remove(key)

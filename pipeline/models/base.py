@@ -1,10 +1,12 @@
 """The interface that every model shares."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import polars as pl
+from pydantic import PrivateAttr
 
+from pipeline.caching import Cache, no_cache
 from pipeline.section import Section
 
 
@@ -13,6 +15,12 @@ class Model(Section):
 
     # The table that `rates` receives as its history.
     reads: ClassVar[str] = "match_history"
+    _cache: Cache = PrivateAttr(default_factory=lambda: no_cache)
+
+    def with_cache(self, cache: Cache) -> Self:
+        model = self.model_copy()
+        model._cache = cache
+        return model
 
     @abstractmethod
     def rates(self, history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.DataFrame:

@@ -48,7 +48,7 @@ class Informed(StateSpaceModel):
         # The price came before the match, so the play is news that the next price will hold.
         news = play.beyond(market) * play.precision
         nudges = np.outer(news, [self.prices.reaction, self.prices.form_reaction])
-        return walk(country.timeline, STRENGTH, self.strength, evidence, nudges)
+        return walk(country.timeline, STRENGTH, self.strength, evidence, self._cache, nudges)
 
     def total_evidence(self, country: Country) -> Evidence:
         market = Evidence.of(country.market_log_total, self.prices.totals)

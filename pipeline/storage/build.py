@@ -62,6 +62,9 @@ class BuildDatabase(Database):
             self.execute(f"create table if not exists {name} as from incoming limit 0")
             self.execute(f"insert into {name} by name from incoming")
 
+    def path(self) -> Path:
+        return Path(self.column("select path from duckdb_databases() where not internal")[0])
+
     def has(self, name: str) -> bool:
         return bool(self.column("from duckdb_tables() where table_name = $name", name=name))
 
@@ -78,10 +81,9 @@ class BuildDatabase(Database):
     def publish(self, home: Home) -> Path:
         """Copy to a new snapshot and swap the link, so that open readers keep what they have."""
         self.execute("checkpoint")
-        [source] = self.column("select path from duckdb_databases() where not internal")
         snapshot = home.derived / "snapshots" / f"xgbet_{uuid4().hex}.duckdb"
         with atomically(snapshot) as partial:
-            shutil.copyfile(source, partial)
+            shutil.copyfile(self.path(), partial)
             partial.chmod(0o444)
         link = snapshot.with_suffix(".link")
         link.symlink_to(snapshot.relative_to(home.root))

@@ -1,9 +1,12 @@
 """Keep a finished season's prices for as long as nothing that they came from has changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import polars as pl
+from joblib import Memory
 
+from pipeline.caching import Cache
 from pipeline.storage.build import BuildDatabase
 
 Compute = Callable[[pl.DataFrame, pl.DataFrame], pl.DataFrame]
@@ -14,7 +17,16 @@ FINGERPRINTS = """
     left join ({history}) as past on past.country = own.country and past.season <= own.season
     group by own.country, own.season, own.rows
 """
+CACHE_BYTES = 2**28
 OF_COUNTRY = "from query_table($table) where country = $country"
+
+
+@contextmanager
+def disk_cache(db: BuildDatabase, name: str) -> Iterator[Cache]:
+    """It lies beside the build database, and goes with it when the code changes."""
+    memory = Memory(f"{db.path()}.cache/{name}", verbose=0)
+    yield memory.cache
+    memory.reduce_size(CACHE_BYTES)
 
 
 def price_changed_seasons(

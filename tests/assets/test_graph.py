@@ -12,6 +12,7 @@ from pipeline.assets.metadata import describe_column, markdown_table
 from pipeline.assets.sql import tables_read
 from pipeline.definitions import defs
 from pipeline.errors import XgbetError
+from pipeline.orchestration.event_log import PooledEventLog
 from pipeline.orchestration.instance import open_instance
 from pipeline.storage.warehouse import Warehouse
 from tests.support import result, results, season
@@ -49,10 +50,8 @@ def test_the_main_line_of_the_graph():
         "value_bets",
         "journal_bets",
         "ledger",
-        "warehouse",
-        "report",
     ]
-    for position, name in enumerate(line):
+    for position, name in [*enumerate(line), (len(line), "warehouse"), (len(line), "report")]:
         assert {
             dg.AssetKey(earlier) for earlier in line[:position]
         } <= graph.get_ancestor_asset_keys(dg.AssetKey(name))
@@ -114,6 +113,7 @@ def test_a_broken_invariant_blocks_publication_and_names_the_rows(dagster_user, 
         )
     with open_instance(user.home) as instance:
         assert not instance.telemetry_enabled
+        assert isinstance(instance.event_log_storage, PooledEventLog)
         metadata = instance.get_latest_materialization_event(
             dg.AssetKey("matches")
         ).asset_materialization.metadata

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pipeline.arrays import Floats, Ints
+from pipeline.caching import Cache
 from pipeline.models.state_space.settings import Motion
 from pipeline.models.state_space.timeline import TIERS, Roster, Timeline
 
@@ -73,15 +74,31 @@ def walk(
     scale: Scale,
     motion: Motion,
     evidence: Evidence,
+    cache: Cache,
     nudges: Floats | None = None,
 ) -> Forecast:
     """`nudges` go straight to the clubs: a column for their rating and one for their form."""
+
+    def inputs(rows: slice) -> tuple[Timeline, Evidence, Floats | None]:
+        measured = Evidence(evidence.value[rows], evidence.precision[rows])
+        return timeline.part(rows), measured, None if nudges is None else nudges[rows]
+
+    # The finished seasons are most of the work, and the same from one week to the next.
+    split = timeline.rows_before_the_latest_season()
+    belief, finished = cache(_walk_on)(Belief.first(scale, motion), *inputs(slice(split)))
+    _, latest = _walk_on(belief, *inputs(slice(split, None)))
+    return Forecast(*map(np.concatenate, zip(finished, latest, strict=True)))
+
+
+def _walk_on(
+    belief: "Belief", timeline: Timeline, evidence: Evidence, nudges: Floats | None
+) -> tuple["Belief", Forecast]:
     rows = len(timeline.source)
     cells = _cells(timeline)
-    weights = np.array([1.0, 1.0, 1.0, scale.visitor_sign, 1.0, scale.visitor_sign])
+    sign = belief.scale.visitor_sign
+    weights = np.array([1.0, 1.0, 1.0, sign, 1.0, sign])
     means, covariances = np.empty((rows, 6)), np.empty((rows, 6, 6))
-    belief = Belief.first(scale, motion)
-    for step in timeline.steps:
+    for step in timeline.steps():
         belief.advance(step.day)
         current = belief
         if step.season != belief.season:
@@ -99,7 +116,7 @@ def walk(
     sums = np.column_stack([weights, sides])
     mean = means @ sums
     variance = covariances.reshape(rows, 36) @ (sums[:, None] * sums).reshape(36, 3)
-    return Forecast(mean[:, 0], variance[:, 0], mean[:, 1:], variance[:, 1:])
+    return belief, Forecast(mean[:, 0], variance[:, 0], mean[:, 1:], variance[:, 1:])
 
 
 def _cells(timeline: Timeline) -> Ints:

@@ -38,7 +38,8 @@ def implied_shape(chances: Floats, log_totals: Floats) -> Shape:
     """
     priced = (chances > 0).all(axis=1)
     shape = np.full((2, len(chances)), np.nan)
-    for rows in np.array_split(np.flatnonzero(priced), 1 + priced.sum() // BATCH):
+    # Whole batches from the start, so that a later match changes no last digit of an earlier one.
+    for rows in np.split(np.flatnonzero(priced), range(BATCH, priced.sum(), BATCH)):
         shape[:, rows] = _supremacy_and_rho(chances[rows], np.exp(log_totals[rows]))
     return Shape(shape[0], log_totals, shape[1])
 

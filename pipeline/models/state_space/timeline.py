@@ -1,6 +1,8 @@
 """A country's matches and fixtures laid out in the order that a filter meets them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -40,7 +42,6 @@ class Step(NamedTuple):
 class Timeline:
     """Arrays have a row for each match and fixture, in the order of `steps`. Tiers count from 0."""
 
-    steps: list[Step]
     rosters: dict[int, Roster]
     # Each row's place in the history followed by the fixtures.
     source: Ints
@@ -67,14 +68,7 @@ class Timeline:
             )
             rows = rows.join(places, on=["season", f"{side}_club", f"{side}_tier"])
         rows = rows.sort("day", "learns", "season", "source")
-        steps = rows.group_by("day", "season", "learns", maintain_order=True).len()
         return cls(
-            steps=[
-                Step(day, season, learns, slice(end - count, end))
-                for day, season, learns, count, end in steps.with_columns(
-                    end=pl.col("len").cum_sum()
-                ).iter_rows()
-            ],
             rosters={
                 season: Roster(*(_ints(roster[name]) for name in Roster._fields))
                 for (season,), roster in entries.group_by("season")
@@ -88,6 +82,25 @@ class Timeline:
             places=_ints(rows["home_place", "away_place"]),
         )
 
+    def steps(self) -> Iterator[Step]:
+        keys = np.column_stack([self.day, self.season, self.learns])
+        starts = np.flatnonzero(np.diff(keys, axis=0, prepend=-1).any(axis=1))
+        spans = pairwise([*starts.tolist(), len(keys)])
+        for (day, season, learns), span in zip(keys[starts].tolist(), spans, strict=True):
+            yield Step(day, season, bool(learns), slice(*span))
+
+    def part(self, rows: slice) -> "Timeline":
+        # Copied, or a cache would tell equal parts of unequal timelines apart by their strides.
+        arrays = {
+            name: array[rows].copy() for name, array in vars(self).items() if name != "rosters"
+        }
+        seasons = np.unique(arrays["season"]).tolist()
+        return Timeline({season: self.rosters[season] for season in seasons}, **arrays)
+
+    def rows_before_the_latest_season(self) -> int:
+        latest = self.season[self.learns].max(initial=0)
+        return int(np.searchsorted(np.maximum.accumulate(self.season), latest))
+
 
 def _rows(history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.DataFrame:
     def of(frame: pl.DataFrame, date: str, learns: bool) -> pl.DataFrame:
@@ -100,7 +113,9 @@ def _rows(history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.DataFrame:
         ).with_columns(learns=learns)
 
     rows = pl.concat([of(history, "match_date", True), of(fixtures, "cutoff", False)])
-    clubs = pl.Enum(pl.concat([rows["home_team"], rows["away_team"]]).unique().sort())
+    # In order of appearance, so that a new club renumbers no other.
+    names = rows.select(pl.concat_list("home_team", "away_team").explode().drop_nulls())
+    clubs = pl.Enum(names.to_series().unique(maintain_order=True))
     # Once a season has begun, a straggler from the one before counts as part of it.
     begun = pl.when("learns").then("season").otherwise(0).cum_max()
     return (
