@@ -18,7 +18,11 @@ FINGERPRINTS = """
     group by own.country, own.season, own.rows
 """
 CACHE_BYTES = 2**28
-OF_COUNTRY = "from query_table($table) where country = $country"
+OF_COUNTRIES = "from query_table($table) where list_contains($country::varchar[], country)"
+OF_SEASONS = """
+    from fixtures
+    where list_contains(list_zip($country::varchar[], $season::varchar[]), (country, season))
+"""
 
 
 @contextmanager
@@ -41,21 +45,17 @@ def price_changed_seasons(
     hashes = {"fixtures": _season_hashes(db, "fixtures"), "history": _season_hashes(db, history)}
     current = db.query(FINGERPRINTS.format(**hashes), settings=settings)
     kept = db.table(inputs) if db.has(inputs) else current.clear()
-    changed = current.join(kept, on=current.columns, how="anti").group_by("country").agg("season")
-    # Even with nothing to price, the table must exist with the model's columns.
-    wanted = changed.rows() or ([] if db.has(table) else [("", [""])])
+    changed = current.join(kept, on=current.columns, how="anti")
+    wanted = {name: changed[name].to_list() for name in ("country", "season")}
+    past = db.query(OF_COUNTRIES, table=history, country=wanted["country"])
+    fixtures = db.query(OF_SEASONS, **wanted)
     fresh = [
-        compute(
-            db.query(OF_COUNTRY, table=history, country=country),
-            db.query(
-                f"{OF_COUNTRY} and list_contains($seasons, season)",
-                table="fixtures",
-                country=country,
-                seasons=seasons,
-            ),
-        )
-        for country, seasons in wanted
+        compute(past.filter(country=country), own)
+        for (country,), own in fixtures.partition_by("country", as_dict=True).items()
     ]
+    # Even with nothing to price, the table must exist with the model's columns.
+    if not (fresh or db.has(table)):
+        fresh = [compute(past, fixtures)]
     with db.transaction():
         for country, season, _ in kept.join(current, on=current.columns, how="anti").iter_rows():
             db.execute(
