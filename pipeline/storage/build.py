@@ -80,7 +80,8 @@ class BuildDatabase(Database):
 
     def publish(self, home: Home) -> Path:
         """Copy to a new snapshot and swap the link, so that open readers keep what they have."""
-        self.execute("checkpoint")
+        # Forced, it waits for other threads' queries. Otherwise one of them can make it fail.
+        self.execute("force checkpoint")
         snapshot = home.derived / "snapshots" / f"xgbet_{uuid4().hex}.duckdb"
         with atomically(snapshot) as partial:
             shutil.copyfile(self.path(), partial)

@@ -2,6 +2,7 @@
 
 import time
 from datetime import timedelta
+from threading import Timer
 
 import dagster as dg
 import pytest
@@ -58,3 +59,16 @@ def test_a_failed_copy_leaves_the_old_warehouse(user, monkeypatch):
     assert user.rows("select count(*) from matches") == [(12,)]
     user.runs()
     assert user.rows("select count(*) from matches") == [(24,)]
+
+
+def test_publishing_waits_for_a_query_on_another_thread(user):
+    with build.BuildDatabase.open(user.home) as db, db.for_this_thread() as reader:
+        db.create("numbers", "from range(3)")
+        reader.connection.begin()
+        reader.rows("from numbers")
+        db.execute("delete from numbers where range > 0")
+        ends = Timer(0.2, reader.connection.commit)
+        ends.start()
+        db.publish(user.home)
+        ends.join()
+    assert Warehouse.open(user.home).column("from numbers") == [0]
