@@ -112,8 +112,11 @@ def test_reused_seasons_equal_a_cold_build(user, monkeypatch):
     from pipeline.assets import prices
 
     world = simulate(PLAN, TODAY)
-    last_round = world.matches.filter("is_played")["match_date"].max()
-    build(user, world, lambda season: season.filter(pl.col("Date") != f"{last_round:%d/%m/%Y}"))
+    days = world.matches.filter("is_played", competition="E2")["match_date"].unique().sort()
+    for later in (days[-2:], days[-1:]):
+        hidden = pl.col("Date").is_in(later.dt.strftime("%d/%m/%Y").to_list())
+        build(user, world, lambda season, hidden=hidden: season.remove(hidden))
+    walks = set(user.home.derived.glob("build/*.cache/prices_*/**/output.pkl"))
     asked, price = set(), prices.price
 
     def spy(model, history, fixtures):
@@ -123,6 +126,8 @@ def test_reused_seasons_equal_a_cold_build(user, monkeypatch):
     monkeypatch.setattr(prices, "price", spy)
     build(user, world)
     assert asked == {"2025-26"}
+    # The filters walked through no finished season again.
+    assert set(user.home.derived.glob("build/*.cache/prices_*/**/output.pkl")) == walks != set()
     warm = [
         *tables(user),
         Warehouse.open(user.home).query("select * exclude (report_id) from attempts"),
