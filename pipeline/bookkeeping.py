@@ -96,7 +96,10 @@ def settle_entries(
 
     entries = []
     for number, bet in bets.items():
-        meeting = meeting_of(bet, meetings[bet.competition, bet.season, bet.stage, *clubs_of(bet)])
+        # A play-off that no source had listed was entered as a league match.
+        stages = {bet.stage, "play-off"} if bet.book == "real" else {bet.stage}
+        pairings = ((bet.competition, bet.season, stage, *clubs_of(bet)) for stage in stages)
+        meeting = meeting_of(bet, [one for pairing in pairings for one in meetings[pairing]])
         entry = Entry(number, bet, meeting.match_id if meeting else None, verdicts[number])
         # Before a bet was placed, its match may have had another date.
         if (

@@ -23,6 +23,9 @@ OFFERS = """
     left join (from early where bookmaker = 'Average' and not is_own) as average
         on average.match_id = o.match_id and average.market = o.market
         and average.selection = o.selection and average.line is not distinct from o.line
+    -- A played match is priced as of its cut-off, which would have hindsight on an older price.
+    anti join (from matches where status = 'played') as m
+        on m.match_id = o.match_id and o.is_own and o.known_at < m.cutoff
     where o.bookmaker in $bookmakers or o.is_own
 """
 COLUMNS = (

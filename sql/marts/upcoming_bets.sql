@@ -18,6 +18,13 @@ with
         group by country, team
     ),
 
+    openings as (
+        select competition, season, min(match_date) as first_result
+        from matches
+        where status = 'played'
+        group by competition, season
+    ),
+
     awaited as (
         select o.country, clubs.team, max(o.match_date) as due_on
         from open_matches as o
@@ -40,12 +47,18 @@ with
                 then format('{}''s result of {} is missing', clubs.team, awaited.due_on)
                 when r.season = o.season and r.played_on < o.match_date - 30
                 then format('{} has no result since {}', clubs.team, r.played_on)
-                when r.season is distinct from o.season and month(o.match_date) not in (7, 8, 9)
+                when
+                    r.season is distinct from o.season
+                    and (
+                        month(o.match_date) not in (7, 8, 9)
+                        or openings.first_result < o.match_date - 14
+                    )
                 then format('{} has no result this season', clubs.team)
             end as obstacle
         from open_matches as o
         cross join unnest([o.home_team, o.away_team]) as clubs(team)
         left join last_results as r on r.country = o.country and r.team = clubs.team
+        left join openings on openings.competition = o.competition and openings.season = o.season
         left join awaited on awaited.country = o.country and awaited.team = clubs.team
         left join
             team_strengths as s

@@ -13,6 +13,7 @@ from tests.support import fixture, fixtures, result, results, season
 HISTORY = results(*season("2023-08-19"), *season(days_apart=3)[:10])
 FRIDAY, SATURDAY = "2024-09-20 18:00", "2024-09-21"
 MATCH = ("Westmere", "Southam")
+TWO_MORE_CLUBS = results(result("2024-09-14", "Newby", "Oldby", (1, 1), shots=(9, 9, 3, 3)))
 
 
 @pytest.fixture
@@ -168,6 +169,7 @@ def test_as_of_hides_what_came_later_and_keeps_to_the_replay_book(bettor, at):
 def test_the_best_of_the_users_bookmakers_and_a_cap_that_spans_runs(user, at):
     at(FRIDAY)
     user.set("xgbet.toml", "bookmakers = ['b365', 'Coral']\nstrategies.published.round_cap = 0.03")
+    user.archives(TWO_MORE_CLUBS)
     header = "Div,Date,Time,HomeTeam,AwayTeam,B365H,B365D,B365A,CLH,CLD,CLA,WHH,WHD,WHA\n"
     for home, away in (MATCH, ("Northby", "Newby"), ("Eastwick", "Oldby")):
         user.archives(
@@ -309,6 +311,7 @@ def test_replaying_the_real_fixture_files(user, real_data):
 
 def test_a_weekend_has_one_cap_whichever_day_its_odds_came(user, at):
     user.set("xgbet.toml", "strategies.published.round_cap = 0.03")
+    user.archives(TWO_MORE_CLUBS)
     for now, day, clubs in (
         (FRIDAY, SATURDAY, MATCH),
         ("2024-09-21 10:00", "2024-09-22", ("Northby", "Newby")),
@@ -351,3 +354,46 @@ def test_a_bet_on_a_cup_tie_does_not_go_on_the_league_match(bettor):
     said = bettor.types(*words, "--date", "2024-10-09").stderr
     assert "Southam at 2.5 for 5.00, in Westmere v Southam on 2024-10-09" in said
     assert book(bettor, "competition", name="real") == [("FAC",)]
+
+
+@pytest.mark.parametrize(("imported", "bets"), [("2024-09-16 09:00", []), (FRIDAY, [(9,)])])
+def test_the_back_test_takes_no_price_older_than_what_the_model_knew(user, imported, bets):
+    user.archives(HISTORY, results(result(SATURDAY, *MATCH, odds=(1.1, 1.1, 1.1))))
+    user.archives(
+        f"competition,date,home_team,away_team,market,selection,odds\nE0,{SATURDAY},Westmere,Southam,match_odds,home,9\n",
+        as_of=imported,
+    )
+    user.runs()
+    late = "select odds from ledger where book = 'backtest' and strategy = 'published' and match_date = $day"
+    assert user.rows(late, day=SATURDAY) == bets
+
+
+def test_a_bet_on_an_unlisted_play_off_is_settled_by_it(user, at):
+    at("2025-05-09 18:00")
+    user.imports(results(*season()))
+    user.types(
+        "bet",
+        "add",
+        *MATCH,
+        "away",
+        "--odds",
+        "3",
+        "--stake",
+        "5",
+        "--competition",
+        "E0",
+        "--date",
+        "2025-05-10",
+    )
+    at("2025-05-11 12:00")
+    user.imports(
+        replies.bbc_listing([Event("9", "2025-05-10T14:00:00Z", *MATCH, (0, 4), stage="Play-offs")])
+    )
+    assert book(user, "status", "away_goals", "profit", name="real") == [("won", 4, 10)]
+
+
+def test_a_club_that_no_result_names_is_held_back_once_the_season_is_under_way(user, at):
+    at(FRIDAY)
+    user.archives(HISTORY, fixtures(fixture(SATURDAY, "Wesmere", "Southam")))
+    assert "Wesmere has no result this season" in user.runs().stderr
+    assert book(user, "home_team") == []
