@@ -66,7 +66,7 @@ def test_publishing_waits_for_a_query_on_another_thread(user):
         db.create("numbers", "from range(3)")
         reader.connection.begin()
         reader.rows("from numbers")
-        db.execute("delete from numbers where range > 0")
+        db.create("numbers", "from range(1)")
         ends = Timer(0.2, reader.connection.commit)
         ends.start()
         db.publish(user.home)
