@@ -59,6 +59,7 @@ def main(data: Path) -> None:
         db = Warehouse.open(home)
         models(db)
         strategies(db)
+        leagues(db)
         inputs(db)
         attempts(db, data)
         understat(db, data)
@@ -133,6 +134,20 @@ def strategies(db: Warehouse) -> None:
         "`sharp`'s CLV by season, with the number of bets",
         ["Season", *(f"At {where}" for where in PRICES), "No model, at the best price"],
         map(season_row, seasons),
+    )
+
+
+def leagues(db: Warehouse) -> None:
+    def league_row(code: str) -> list[str]:
+        evidence = Evidence(db, scope([code], "2019-20", "2025-26"), None, None)
+        records = {row["strategy"]: row for row in evidence.rows(Part.STRATEGIES)}
+        rows = (records[f"sharp at {where}"] for where in PRICES)
+        return [code, *("{clv:+.1%}, {roi:+.0%} ({bets:,})".format(**row) for row in rows)]
+
+    table(
+        "`sharp`'s CLV and ROI by league, with the number of bets",
+        ["League", *(f"At {where}" for where in PRICES)],
+        map(league_row, ("E0", "E1", "E2", "E3", "D1", "F1")),
     )
 
 

@@ -26,7 +26,14 @@ from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
 
 FRIDAYS = ("2026-04-24 18:00", "2026-05-01 18:00")
-COMMANDS = (["bets"], ["table"], ["ledger"], ["price", "Preston", "QPR"], ["--help"])
+COMMANDS = (
+    ["bets"],
+    ["table"],
+    ["ledger"],
+    ["price", "Preston", "QPR"],
+    ["price", "Preston", "QPR", "--odds", "11/10", "5/2", "11/4"],
+    ["--help"],
+)
 # About the real data's size, and ten times it. The simulator's leagues are larger than real ones.
 SMALL = Plan(
     divisions=("E0", "E1", "E2"),
@@ -45,11 +52,14 @@ def _cost(cost: Cost) -> str:
 def real(data: Path, home: Path) -> Iterator[list[str]]:
     folders = [data / name for name in REAL_FOLDERS]
     yield ["Import and build all the real files", _cost(xgbet(home, "import", *folders))]
+    weeks = []
     for friday in FRIDAYS:
         fixtures = data / "football-data-fixtures" / f"fixtures_{friday[:10]}.csv"
         xgbet(home, "import", fixtures, "--no-build", "--as-of", friday)
-        weekly = xgbet(home, "run", "--offline", "--as-of", friday)
-    yield ["A weekly run on them, with a new round of results and fixtures", _cost(weekly)]
+        weeks.append(xgbet(home, "run", "--offline", "--as-of", friday))
+    yield ["The first weekly run on them", _cost(weeks[0])]
+    yield ["A later one, with a new round of results and fixtures", _cost(weeks[-1])]
+    yield ["Another, with nothing new", _cost(xgbet(home, "run", "--offline", "--as-of", friday))]
     warehouse = Warehouse.open(Home(home))
     seconds = timeit(lambda: write_report(warehouse, home / "report"), number=1)
     megabytes = (home / "report" / "index.html").stat().st_size / 1e6
