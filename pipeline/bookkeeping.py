@@ -1,10 +1,9 @@
 """Keep the journal: settle its bets on the evidence, and record new selections once."""
 
-from calendar import FRIDAY
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import datetime
 
 import polars as pl
 
@@ -13,6 +12,7 @@ from pipeline.betting.holds import hold_reason
 from pipeline.betting.settlement import settle
 from pipeline.betting.staking import capped, stakes
 from pipeline.betting.strategy import Strategy
+from pipeline.clock import round_of
 from pipeline.identity.names import club_key
 from pipeline.reference import COMPETITIONS
 from pipeline.settings import Settings
@@ -124,13 +124,15 @@ def plan_bets(
     for selection in selections:
         key = (selection["strategy"], selection["match_id"], selection["market"])
         if key not in taken and not hold_reason(selection, now):
-            rounds[selection["strategy"], _round_of(selection["match_date"])].append(selection)
+            # Not by cut-off: that follows the day that the odds came, so a round can have several.
+            rounds[selection["strategy"], round_of(selection["match_date"])].append(selection)
     planned = []
-    for (name, days), new in rounds.items():
+    for (name, first_day), new in rounds.items():
         past = settle(entry_frame([entry for entry in standing if entry.bet.strategy == name]))
         strategy = settings.strategies[name]
         bank = settings.bank + (float(past["profit"].sum()) if strategy.compounding else 0)
-        at_risk = float(past.filter(pl.col("match_date").is_between(*days))["liability"].sum())
+        risks = past["match_date", "liability"].rows()
+        at_risk = sum(liability for day, liability in risks if round_of(day) == first_day)
         planned += _staked(new, strategy, max(bank, 0), at_risk)
     return planned
 
@@ -150,16 +152,6 @@ def record_bets(
         if number := journal.add_bet(bet):
             recorded.append(Entry(number, bet, plan["match_id"], is_new=True))
     return recorded
-
-
-def _round_of(day: date) -> tuple[date, date]:
-    """The first and last day of a weekend or a midweek.
-
-    A cut-off will not do here: it follows the day that the odds came, so a round can have several.
-    """
-    friday = day - timedelta((day.weekday() - FRIDAY) % 7)
-    monday = friday + timedelta(3)
-    return (friday, monday) if day <= monday else (monday + timedelta(1), monday + timedelta(3))
 
 
 def _staked(new: list[Row], strategy: Strategy, bank: float, at_risk: float) -> list[Row]:

@@ -10,11 +10,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pipeline.arrays import Ints
+from pipeline.clock import DAYS_INTO_ROUND
 
 TIERS = 6
 NEVER = 10**6
-# Days since the last Tuesday or Friday, from Monday on.
-DAYS_INTO_ROUND = dict(enumerate([3, 0, 1, 2, 0, 1, 2], start=1))
 
 
 class Roster(NamedTuple):
