@@ -6,17 +6,17 @@ import duckdb
 import polars as pl
 from pydantic import ValidationError
 
-from pipeline import clock
-from pipeline.arrays import Floats
-from pipeline.betting.board import board
-from pipeline.betting.scores import Scores, require_rates
-from pipeline.clubs import find_club
-from pipeline.errors import XgbetError
+from pipeline.core import clock
+from pipeline.core.arrays import Floats
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.identity.lookup import find_club
+from pipeline.markets.board import board
+from pipeline.markets.scores import Scores, require_rates
 from pipeline.models.dixon_coles import DixonColes
 from pipeline.models.maher import Fit
-from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
-from pipeline.what_if import DEFAULT_MODEL, Rates, rates_for
+from pipeline.views.prices import DEFAULT_MODEL, Rates, rates_for
 
 __all__ = ["XgbetError", "fit", "markets", "price", "query", "rates", "score_matrix", "table"]
 
@@ -42,7 +42,11 @@ def rates(
     """Any model's goal rates for two clubs: now, or from the matches before `as_of`."""
     warehouse = Warehouse.open(Home.find())
     return rates_for(
-        warehouse, find_club(warehouse, home), find_club(warehouse, away), model, _day(as_of)
+        warehouse,
+        find_club(warehouse.club_names(), home),
+        find_club(warehouse.club_names(), away),
+        model,
+        _day(as_of),
     )
 
 

@@ -16,14 +16,14 @@ import polars as pl
 from benchmarks.common import REAL_FOLDERS, table, xgbet
 from pipeline.cli.backtest import Evidence, Part
 from pipeline.cli.reading import scope
+from pipeline.core.home import Home
+from pipeline.core.reference import data_rows
+from pipeline.ingest.parsing import attempts_in
 from pipeline.models import xg
 from pipeline.models.pricing import price
 from pipeline.models.registry import Models
-from pipeline.parsing import attempts_in
-from pipeline.queries import model_sql, narrowed
-from pipeline.reference import data_rows
 from pipeline.settings import SHIPPED_STRATEGIES
-from pipeline.storage.home import Home
+from pipeline.storage.queries import model_sql, narrowed
 from pipeline.storage.warehouse import Row, Warehouse
 
 ENGLAND = scope(["E0,E1,E2,E3"], "2019-20", "2025-26")

@@ -16,10 +16,10 @@ from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
 from benchmarks.common import start, xgbet
+from pipeline.core.home import Home
 from pipeline.orchestration.instance import open_instance
 from pipeline.simulate.demo import fill
 from pipeline.simulate.seasons import Plan
-from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
 
 KILLS = int(os.environ.get("KILLS", "20"))

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from scipy.optimize import minimize
 
-from pipeline.arrays import Floats
-from pipeline.betting.scores import LOW_SCORE_SHIFT, Scores
+from pipeline.core.arrays import Floats
+from pipeline.core.home import Home
+from pipeline.markets.scores import LOW_SCORE_SHIFT, Scores
 from pipeline.models.elo import Elo
-from pipeline.storage.home import Home
 
 # Earlier seasons have no shot counts, and only warm the ratings up.
 FIRST_SCORED_SEASON = "2002-03"

@@ -18,13 +18,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pipeline import parsing
-from pipeline.commentary import grammar, summary
-from pipeline.errors import XgbetError
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.ingest import parsing
+from pipeline.ingest.commentary import grammar, summary
+from pipeline.ingest.readers import gather, registry, user_tables
+from pipeline.ingest.readers.html import nested
 from pipeline.settings import Settings
-from pipeline.sources import gather, readers, user_tables
-from pipeline.sources.html import nested
-from pipeline.storage.home import Home
 from tests import replies, support
 
 SLOW_SECONDS = 2
@@ -39,7 +39,7 @@ Reader = Callable[[Path], object]
 
 def read_import(path: Path) -> None:
     for document in gather.documents(gather.open_files(path, named=True)):
-        lines = grammar.in_play(readers.read(document).lines)
+        lines = grammar.in_play(registry.read(document).lines)
         if len(lines):
             for step in (grammar.attempts, summary.summaries, summary.own_goals):
                 step(lines)

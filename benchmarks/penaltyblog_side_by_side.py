@@ -25,11 +25,11 @@ import numpy as np
 import polars as pl
 from penaltyblog.models import DixonColesGoalModel  # type: ignore[import-not-found]
 
-from pipeline.arrays import Floats
-from pipeline.betting.markets import result_probabilities
-from pipeline.betting.scores import Scores
+from pipeline.core.arrays import Floats
+from pipeline.core.home import Home
+from pipeline.markets.scores import Scores
+from pipeline.markets.selections import result_probabilities
 from pipeline.models.dixon_coles import DixonColes
-from pipeline.storage.home import Home
 
 DIVISIONS = ["E0", "E1", "E2", "E3"]
 SEASONS = [f"{year}-{year - 1999}" for year in range(2019, 2026)]

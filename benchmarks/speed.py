@@ -15,14 +15,14 @@ from timeit import repeat, timeit
 import polars as pl
 
 from benchmarks.common import REAL_FOLDERS, Cost, table, xgbet
-from pipeline.commentary import grammar
-from pipeline.reference import COMPETITIONS
+from pipeline.core.competitions import COMPETITIONS
+from pipeline.core.home import Home
+from pipeline.ingest.commentary import grammar
+from pipeline.ingest.readers import espn_archive
+from pipeline.ingest.readers.sheet import Sheet
 from pipeline.report.site import write_report
 from pipeline.simulate.files import write_files
 from pipeline.simulate.seasons import Plan, simulate
-from pipeline.sources import espn_archive
-from pipeline.sources.sheet import Sheet
-from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
 
 FRIDAYS = ("2026-04-24 18:00", "2026-05-01 18:00")
@@ -82,7 +82,7 @@ def _lines_a_second(data: Path) -> float:
         for path in data.glob("espn-archive/commentary_data/*.csv")
     )
     lines = pl.concat(map(espn_archive.commentary_lines, sheets)).with_columns(
-        report_id=pl.col("source_id").cast(pl.Int64)
+        sighting_id=pl.col("source_id").cast(pl.Int64)
     )
     return round(
         len(lines)

@@ -1,14 +1,12 @@
-"""The settings in `xgbet.toml`."""
+"""The settings in `xgbet.toml`, composed of each package's own."""
 
 import difflib
 import re
 import tomllib
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Any, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    Field,
     ValidationError,
     field_validator,
     model_validator,
@@ -16,21 +14,18 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from pipeline.betting.strategy import Strategy
-from pipeline.errors import FileError, XgbetError
+from pipeline.core.competitions import LEAGUES
+from pipeline.core.errors import FileError
+from pipeline.core.home import Home
+from pipeline.ingest.downloads.settings import DownloadSettings
+from pipeline.ingest.readers.gather import read_bytes
+from pipeline.ingest.readers.text import decode
+from pipeline.journal.settings import BettingSettings, check_bookmakers
 from pipeline.models.registry import Models
+from pipeline.models.settings import Strengths, Xg
 from pipeline.models.state_space.settings import TUNED
-from pipeline.reference import BOOKMAKER_NAMES, COMPETITION_CODES, COMPETITIONS, bookmaker_name
-from pipeline.section import Section
-from pipeline.sources.gather import read_bytes
-from pipeline.sources.text import decode
-from pipeline.storage.home import Home
 
 MAX_SETTINGS_BYTES = 2**20
-Publisher = Literal["bbc", "espn", "sportinglife"]
-Address = Annotated[
-    str, Field(pattern=r"^https?://[!-~]+$"), AfterValidator(lambda url: url.rstrip("/"))
-]
-LEAGUES = tuple(code for code, competition in COMPETITIONS.items() if not competition.is_cup)
 # The first is the default.
 SHIPPED_STRATEGIES: dict[str, dict[str, Any]] = {
     "sharp": TUNED["strategies"]["sharp"],
@@ -38,51 +33,10 @@ SHIPPED_STRATEGIES: dict[str, dict[str, Any]] = {
 }
 
 
-class Xg(Section):
-    table: Literal["recalibrated", "as_printed"] = "recalibrated"
-    prior_weight: float = Field(1.0, gt=0)
-    min_xg_per_miss: float = Field(0.04, ge=0, le=0.1)
-    shots_window_days: int = Field(240, ge=30, le=3650)
-
-
-class Strengths(Section):
-    window: int = Field(46, ge=2, le=500)
-    earlier_seasons: int = Field(2, ge=0, le=15)
-    min_matches_per_venue: int = Field(10, ge=1)
-    division_factors: Literal["published", "estimated"] = "published"
-
-
-class Journal(Section):
-    max_price_age_days: float = Field(4, gt=0, le=365)
-    void_if_moved_days: int = Field(3, ge=0, le=365)
-    backups: int = Field(20, ge=1)
-
-
-class Downloads(Section):
-    history_seasons: int = Field(6, ge=2, le=40)
-    commentary_seasons: int = Field(2, ge=1, le=40)
-    # Only a server on this machine can be asked more often than once a second.
-    seconds_between_requests: float = Field(1, ge=0, le=100)
-    timeout_seconds: float = Field(30, gt=0, le=600)
-    contact_url: Address | None = None
-    football_data_url: Address = "https://football-data.co.uk"
-    bbc_url: Address = "https://www.bbc.co.uk"
-    espn_url: Address = "https://site.api.espn.com"
-    sportinglife_url: Address = "https://www.sportinglife.com"
-
-
-class Settings(Section):
-    competitions: tuple[str, ...] | None = Field(None, min_length=1)
-    commentary: tuple[Publisher, ...] = ()
-    bookmakers: tuple[str, ...] = Field(("Bet365",), min_length=1)
-    bank: float = Field(100, gt=0)
-    commission: float = Field(0.05, ge=0, lt=1)
+class Settings(DownloadSettings, BettingSettings):
     xg: Xg = Xg()
     strengths: Strengths = Strengths()
-    journal: Journal = Journal()
-    downloads: Downloads = Downloads()
     models: Models = Models()
-    strategies: dict[str, Strategy] = Field({}, validate_default=True)
 
     @classmethod
     def load(cls, home: Home) -> Self:
@@ -101,28 +55,9 @@ class Settings(Section):
             raise FileError(file, f"not valid TOML: {error}") from None
 
     @property
-    def downloaded(self) -> tuple[str, ...]:
-        """The followed divisions, and the divisions and cups of their countries that feed them."""
-        countries = {COMPETITIONS[code].country for code in self.competitions or ["E0"]}
-        return tuple(code for code, one in COMPETITIONS.items() if one.country in countries)
-
-    @property
     def bet_on(self) -> tuple[str, ...]:
         """Left unset, any division with results. The National League only feeds League Two."""
         return self.competitions or tuple(code for code in LEAGUES if code != "EC")
-
-    def with_commentary(self, publishers: list[str] | None) -> Self:
-        if publishers is None:
-            return self
-        names = [name.strip().lower() for some in publishers for name in some.split(",")]
-        if unknown := next((name for name in names if name not in get_args(Publisher)), None):
-            raise XgbetError(
-                f"'{unknown}' is not a publisher. Choose from {', '.join(get_args(Publisher))}."
-            )
-        return self.model_copy(update={"commentary": tuple(dict.fromkeys(names))})
-
-    def bookmakers_of(self, strategy: Strategy) -> list[str]:
-        return [bookmaker_name(name) for name in strategy.bookmakers or self.bookmakers]
 
     def behind(self, strategy: str) -> str:
         """The settings that a strategy's bets depend on, as JSON."""
@@ -131,30 +66,6 @@ class Settings(Section):
             ("bookmakers", "bank", "commission", "xg", "strengths"), True
         )
         return self.model_dump_json(include=used | {"models": {model}, "strategies": {strategy}})
-
-    @field_validator("competitions", "commentary", "bookmakers", mode="before")
-    @classmethod
-    def _lower_case_list(cls, names: object) -> object:
-        listed = [names] if isinstance(names, str) else names
-        return (
-            [str(name).strip().lower() for name in listed]
-            if isinstance(listed, list | tuple)
-            else names
-        )
-
-    @field_validator("competitions")
-    @classmethod
-    def _known_leagues(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
-        for name in names or ():
-            if COMPETITION_CODES.get(name) not in LEAGUES:
-                raise ValueError(f"'{name}' is not a division. Choose from {', '.join(LEAGUES)}")
-        return names and tuple(COMPETITION_CODES[name] for name in names)
-
-    @field_validator("bookmakers")
-    @classmethod
-    def _known_bookmakers(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        _check_bookmakers(names)
-        return tuple(map(bookmaker_name, names))
 
     @field_validator("strategies", mode="before")
     @classmethod
@@ -179,15 +90,8 @@ class Settings(Section):
                 raise ValueError(
                     f"strategies.{name}.model: '{strategy.model}' is not one of {models}"
                 )
-            _check_bookmakers(strategy.bookmakers, f"strategies.{name}.bookmakers: ")
+            check_bookmakers(strategy.bookmakers, f"strategies.{name}.bookmakers: ")
         return self
-
-
-def _check_bookmakers(names: tuple[str, ...], key: str = "") -> None:
-    for name in names:
-        if name.strip().lower() not in BOOKMAKER_NAMES:
-            known = ", ".join(sorted(set(BOOKMAKER_NAMES.values())))
-            raise ValueError(f"{key}'{name}' is not a bookmaker. Choose from {known}")
 
 
 def _explain(error: ErrorDetails) -> str:

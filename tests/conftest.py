@@ -6,11 +6,11 @@ import pytest
 from filelock import FileLock
 
 from pipeline.cli import jobs
-from pipeline.storage.home import Home
+from pipeline.core.home import Home
 from pipeline.storage.warehouse import Warehouse
 from tests.support import User, finished, in_a_process, run_without_dagster
 
-REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+REAL_DATA = os.environ.get("XGBET_REAL_DATA", "")
 
 
 @pytest.fixture(autouse=True)
@@ -40,9 +40,9 @@ def user(dagster_user, monkeypatch):
 
 @pytest.fixture(scope="session")
 def real_data():
-    if not REAL_DATA.is_dir():
-        pytest.skip("the publishers' real files are not beside this checkout")
-    return REAL_DATA
+    if not (REAL_DATA and Path(REAL_DATA).is_dir()):
+        pytest.skip("XGBET_REAL_DATA does not name a folder of the publishers' real files")
+    return Path(REAL_DATA).resolve()
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pipeline.betting.markets import Selection, result_probabilities
-from pipeline.betting.scores import Scores
+from pipeline.markets.scores import Scores
+from pipeline.markets.selections import Selection, result_probabilities
 
 FIXTURE_COLUMNS = [
     "match_id",

@@ -12,15 +12,15 @@ from itertools import permutations
 
 from typer.testing import CliRunner
 
-from pipeline import clock
 from pipeline.assets.graph import BUILDERS
 from pipeline.assets.runner import run_steps
 from pipeline.assets.step import Build
 from pipeline.cli.main import app
-from pipeline.errors import XgbetError
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
 from pipeline.settings import Settings
 from pipeline.storage.build import BuildDatabase
-from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
 
 CLUBS = ("Northby", "Southam", "Eastwick", "Westmere")

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from pipeline.reference import data_rows
+from pipeline.core.reference import data_rows
 from tests.support import User
 
 ENGLAND = ("--competition", "E0,E1,E2,E3")
@@ -31,7 +31,7 @@ def test_every_result_is_a_match(real_data, real_warehouse):
 def test_league_commentary_joins_football_data_and_never_wrongly(real_warehouse):
     joined = """
         from reports as r left join match_links using (source, source_id) left join matches as m using (match_id)
-        left join commentary_quality as q using (report_id) join sightings as s on s.source_id = r.source_id
+        left join commentary_quality as q using (sighting_id) join sightings as s on s.source_id = r.source_id
         where r.has_commentary and r.status = 'played' and s.competition in ('E0', 'E1', 'E3', 'D1', 'F1')
     """
     total, used = one(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.errors import FileError
+from pipeline.core.errors import FileError
 from pipeline.settings import Settings
 
 MISTAKES = {

@@ -4,7 +4,7 @@ import polars as pl
 
 from pipeline.assets.step import Build, Table, step
 from pipeline.betting import value
-from pipeline.reference import EXCHANGES
+from pipeline.identity.bookmakers import EXCHANGES
 from pipeline.storage.warehouse import Database
 
 PRICES = """

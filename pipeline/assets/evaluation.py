@@ -1,8 +1,8 @@
 """The verdict on each strategy."""
 
 from pipeline.assets.step import Build, Table, step
-from pipeline.evaluation.records import records
-from pipeline.queries import JUDGED_BETS
+from pipeline.betting.records import records
+from pipeline.storage.queries import JUDGED_BETS
 
 # A season counts once it is under way, so that July does not leave only two.
 RECENT_BETS = """

@@ -3,7 +3,7 @@
 import polars as pl
 
 from pipeline.assets.step import Build, step
-from pipeline.downloads.logbook import Logbook
+from pipeline.ingest.downloads.logbook import Logbook
 
 ATTEMPTS = {"source": pl.String, "checked_at": pl.Datetime, "error": pl.String}
 

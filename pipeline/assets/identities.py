@@ -5,7 +5,8 @@ from pipeline.identity.tables import identify
 
 OTHER_NAMES = """
     select distinct country, club
-    from parsed_attempts join source_reports using (report_id) join competitions using (competition)
+    from parsed_attempts join source_sightings using (sighting_id)
+    join competitions using (competition)
     where club is not null
     union
     select country, unnest([home_name, away_name])
@@ -30,7 +31,7 @@ OTHER_NAMES = """
         "competitions",
         "own_scores",
         "parsed_attempts",
-        "source_reports",
+        "source_sightings",
     ),
     key=("match_id",),
 )

@@ -3,8 +3,8 @@
 import polars as pl
 
 from pipeline.assets.step import Build, Step, Table, step
-from pipeline.reference import DATA
-from pipeline.sources.user_tables import read_aliases, read_corrections
+from pipeline.core.reference import DATA
+from pipeline.ingest.readers.user_tables import read_aliases, read_corrections
 
 REFERENCE_FILES = {
     "competitions.csv": Table(

@@ -2,11 +2,12 @@
 
 import polars as pl
 
-from pipeline import bookkeeping, clock
 from pipeline.assets.step import Build, Table, step
 from pipeline.betting.ledger import ledger_rows
-from pipeline.errors import XgbetError
-from pipeline.storage.journal import Journal, back_up
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.journal import bookkeeping
+from pipeline.journal.store import Journal, back_up
 
 PLANS = dict.fromkeys(("match_id", "strategy", "market"), pl.String()) | {"stake": pl.Float64()}
 EVERY_BET = "from backtest_bets union all by name from journal_bets"

@@ -9,7 +9,7 @@ import dagster as dg
 from pipeline.assets.lineage import Source, column_sources
 from pipeline.assets.step import Step, Table
 from pipeline.caching import Cache
-from pipeline.reference import data_rows
+from pipeline.core.reference import data_rows
 from pipeline.storage.warehouse import Database, Row
 
 GLOSSARY = {row["column"]: row["description"] for row in data_rows("columns.csv")}

@@ -7,12 +7,12 @@ from functools import partial
 
 import dagster as dg
 
-from pipeline import clock
 from pipeline.assets.resources import RunOptions
-from pipeline.downloads import commentary, football_data
-from pipeline.downloads.session import Session
+from pipeline.core import clock
+from pipeline.core.home import Home
+from pipeline.ingest.downloads import commentary, football_data
+from pipeline.ingest.downloads.session import Session
 from pipeline.orchestration.instance import PARTITIONS
-from pipeline.storage.home import Home
 
 # Dynamic, because a fixed list of keys would run out in July.
 SEASONS = dg.DynamicPartitionsDefinition(name=PARTITIONS)

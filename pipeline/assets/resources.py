@@ -8,10 +8,10 @@ from typing import Self
 import dagster as dg
 from pydantic import Field
 
-from pipeline import clock
+from pipeline.core import clock
+from pipeline.core.home import Home
 from pipeline.orchestration.instance import alive, clear_dead_runs
 from pipeline.settings import Settings
-from pipeline.storage.home import Home
 
 
 class RunOptions(dg.ConfigurableResource):  # type: ignore[type-arg]

@@ -7,14 +7,14 @@ from graphlib import TopologicalSorter
 from importlib import import_module
 from time import perf_counter
 
-from pipeline import clock, progress
 from pipeline.assets.graph import BUILDERS, CHECKS, NEEDS, STEPS, downstream_of
 from pipeline.assets.sql import Check
 from pipeline.assets.step import Build, Step
-from pipeline.errors import XgbetError
+from pipeline.core import clock, progress
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
 from pipeline.settings import Settings
 from pipeline.storage.build import BuildDatabase
-from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Row
 
 # The steps that have run and passed their checks since anything upstream of them last ran.

@@ -1,10 +1,10 @@
 """From the raw archive to typed rows, and from commentary lines to attempts."""
 
 from pipeline.assets.step import Build, Table, step
-from pipeline.commentary import grammar, summary
-from pipeline.importing import JUST_READ
+from pipeline.ingest.commentary import grammar, summary
+from pipeline.ingest.importing import JUST_READ
+from pipeline.ingest.loading import load
 from pipeline.storage.archive import Archive
-from pipeline.storage.loading import load
 
 PARSERS = {
     "parsed_attempts": grammar.attempts,
@@ -15,7 +15,8 @@ PARSERS = {
 
 @step(
     Table(
-        "source_reports", "Every account of a match in every archived file, as its source gave it."
+        "source_sightings",
+        "Every account of a match in every archived file, as its source gave it.",
     ),
     Table("source_odds", "The prices in the archived files, less those that a later copy repeats."),
     Table("commentary_lines", "Every line of live text in every archived file, oldest first."),
@@ -31,7 +32,9 @@ def documents(build: Build) -> None:
 @step(
     Table("own_goals", "Each own goal in a commentary: a goal, and no attempt."),
     Table(
-        "commentaries", "What each commentary says of its clubs, score and ending.", ("report_id",)
+        "commentaries",
+        "What each commentary says of its clubs, score and ending.",
+        ("sighting_id",),
     ),
     group="parsed",
     reads=("commentary_lines",),
@@ -39,10 +42,10 @@ def documents(build: Build) -> None:
 def parsed_attempts(build: Build) -> None:
     """The attempts that the grammar finds in every commentary. Each is parsed only once."""
     db = build.db
-    parsed = db.column("select report_id from commentaries") if db.has("commentaries") else []
+    parsed = db.column("select sighting_id from commentaries") if db.has("commentaries") else []
     lines = grammar.in_play(
         db.query(
-            "from commentary_lines where report_id not in (select unnest($parsed::bigint[]))",
+            "from commentary_lines where sighting_id not in (select unnest($parsed::bigint[]))",
             parsed=parsed,
         )
     )
@@ -50,7 +53,8 @@ def parsed_attempts(build: Build) -> None:
         for table, parse in PARSERS.items():
             db.append(table, parse(lines))
             db.execute(
-                f"delete from {table} where report_id not in (select report_id from source_reports)"
+                f"delete from {table} "
+                "where sighting_id not in (select sighting_id from source_sightings)"
             )
 
 

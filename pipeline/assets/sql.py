@@ -14,7 +14,7 @@ import sqlglot
 from sqlglot import exp
 
 from pipeline.assets.step import Step, Table
-from pipeline.reference import SQL
+from pipeline.core.reference import SQL
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from inspect import cleandoc
 
+from pipeline.core.home import Home
 from pipeline.settings import Settings
 from pipeline.storage.build import BuildDatabase
-from pipeline.storage.home import Home
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from pipeline import clock
 from pipeline.assets.graph import BUILDERS, CHECKS
 from pipeline.assets.metadata import markdown_table, table_metadata
 from pipeline.assets.resources import RunOptions
 from pipeline.assets.runner import Finding, run_check, run_steps
 from pipeline.assets.step import Build, Step, Table
+from pipeline.core import clock
+from pipeline.core.home import Home
 from pipeline.storage.build import BuildDatabase
-from pipeline.storage.home import Home
 from pipeline.storage.reuse import disk_cache
 
 Result = dg.MaterializeResult[None] | dg.AssetCheckResult

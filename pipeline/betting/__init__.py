@@ -1,1 +1,1 @@
-"""Odds, markets, selection, staking and settlement."""
+"""Pure rules: select, hold, stake, void, settle and judge."""

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from pipeline.betting.margins import fair_probabilities
 from pipeline.betting.settlement import IS_LAY, NET_ODDS
+from pipeline.markets.overround import fair_probabilities
 
 # The odds that make up each market's book, and the names of the probabilities that are kept.
 BOOKS: dict[str, dict[str, str | None]] = {

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from pipeline.arrays import Floats
+from pipeline.core.arrays import Floats
 
 if TYPE_CHECKING:
     import polars as pl

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from pipeline.arrays import Floats
-from pipeline.betting.markets import Selection
-from pipeline.betting.scores import Scores
+from pipeline.core.arrays import Floats
+from pipeline.markets.scores import Scores
+from pipeline.markets.selections import Selection
 
 IS_LAY = pl.col("side") == "lay"
 # A lay's stake is the backer's, so the layer risks the backer's winnings.

@@ -1,19 +1,27 @@
 """A strategy: a named choice of model, markets, bookmakers, threshold and staking."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from pipeline.betting.markets import Market
 from pipeline.betting.published import MIN_MARGIN
-from pipeline.section import Section
+from pipeline.core.section import Section
+from pipeline.markets.registry import MARKETS
+
+
+def _known_market(name: str) -> str:
+    if name not in MARKETS:
+        raise ValueError(f"'{name}' is not a market. Choose from {', '.join(MARKETS)}")
+    return name
 
 
 class Strategy(Section):
     """The defaults are the published method's."""
 
     model: str = "rolling"
-    markets: tuple[Market, ...] = Field(("match_odds",), min_length=1)
+    markets: tuple[Annotated[str, AfterValidator(_known_market)], ...] = Field(
+        ("match_odds",), min_length=1
+    )
     sides: tuple[Literal["back", "lay"], ...] = Field(("back",), min_length=1)
     # Empty means the user's own bookmakers.
     bookmakers: tuple[str, ...] = ()

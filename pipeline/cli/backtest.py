@@ -17,10 +17,10 @@ from pipeline.cli.reading import (
     scope,
     warn_if_tuned_on,
 )
-from pipeline.clock import FIRST_REPORTING_SEASON
-from pipeline.errors import XgbetError
-from pipeline.progress import say
-from pipeline.queries import IN_SCOPE, model_sql, narrowed
+from pipeline.core.clock import FIRST_REPORTING_SEASON
+from pipeline.core.errors import XgbetError
+from pipeline.core.progress import say
+from pipeline.storage.queries import IN_SCOPE, model_sql, narrowed
 from pipeline.storage.warehouse import Row, Warehouse
 
 MODELS: Layout = {
@@ -168,7 +168,7 @@ class Evidence:
                 return self._model("clv_by_season", ledger=self.BETS)
             case Part.SPLITS:
                 return splits(self._warehouse, self.BETS, self._parameters)
-        from pipeline.evaluation.records import records
+        from pipeline.betting.records import records
 
         compared = len(self._warehouse.settings()["strategies"])
         return records(self._warehouse.query(self.BETS, **self._parameters), compared).to_dicts()

@@ -9,9 +9,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline import clock
 from pipeline.betting.holds import held_back, hold_reason
-from pipeline.betting.wording import describe
 from pipeline.cli.output import Format, FormatOption, Layout, Row, paragraph, show, table
 from pipeline.cli.reading import (
     CompetitionsOption,
@@ -23,8 +21,10 @@ from pipeline.cli.reading import (
     scope,
     warn_if_tuned_on,
 )
-from pipeline.progress import say
-from pipeline.queries import IN_SCOPE, model_sql, narrowed
+from pipeline.core import clock
+from pipeline.core.progress import say
+from pipeline.markets.wording import describe
+from pipeline.storage.queries import IN_SCOPE, model_sql, narrowed
 from pipeline.storage.warehouse import Warehouse
 
 

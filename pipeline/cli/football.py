@@ -7,12 +7,12 @@ from typing import Annotated
 import duckdb
 import typer
 
-from pipeline import clock
 from pipeline.cli.output import Format, FormatOption, Layout, show
 from pipeline.cli.reading import SeasonOption, competition_code, open_warehouse
-from pipeline.clubs import find_club
-from pipeline.errors import XgbetError
-from pipeline.reference import COMPETITIONS
+from pipeline.core import clock
+from pipeline.core.competitions import COMPETITIONS
+from pipeline.core.errors import XgbetError
+from pipeline.identity.lookup import find_club
 from pipeline.storage.warehouse import Warehouse
 
 CompetitionArgument = Annotated[str | None, typer.Argument(help="Such as E0 or Championship.")]
@@ -113,7 +113,7 @@ def players(
         order by xg desc, player, team, competition limit $limit""",
         season=season,
         code=code,
-        team=find_club(warehouse, team)["club"] if team else None,
+        team=find_club(warehouse.club_names(), team)["club"] if team else None,
         limit=limit or (20 if form is Format.TABLE else None),
     )
     empty = "No commentary covers that. Import some, or try `xgbet run --commentary bbc`."
@@ -153,7 +153,7 @@ def parse(
 
     Example: xgbet parse match.csv
     """
-    from pipeline.parsing import attempts_in
+    from pipeline.ingest.parsing import attempts_in
 
     show(attempts_in(file).to_dicts(), form, ATTEMPTS, empty=f"{file} has no attempts.")
 

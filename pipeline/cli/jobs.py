@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from pipeline import clock
 from pipeline.cli import summary
-from pipeline.errors import XgbetError
-from pipeline.progress import say
-from pipeline.storage.home import HOME_VARIABLE, OFFLINE_VARIABLE, Home
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import HOME_VARIABLE, OFFLINE_VARIABLE, Home
+from pipeline.core.progress import say
 
 OfflineOption = Annotated[bool, typer.Option("--offline", help="Download nothing.")]
 CommentaryOption = Annotated[
@@ -37,7 +37,7 @@ def import_files(
 
     Example: xgbet import E0.csv fixtures.csv
     """
-    from pipeline.importing import import_paths
+    from pipeline.ingest.importing import import_paths
     from pipeline.storage.archive import Archive
 
     home = Home.find()
@@ -72,7 +72,7 @@ def run(
 
     Example: xgbet run --commentary bbc
     """
-    from pipeline.downloads.commentary import has_backlog
+    from pipeline.ingest.downloads.commentary import has_backlog
     from pipeline.settings import Settings
 
     home, started = Home.find(), clock.now()
@@ -186,8 +186,8 @@ def _run(home: Home, job: str, seasons: tuple[str, str], **options: object) -> N
 
 def _check_own_files(home: Home) -> None:
     """A mistake in these would stop the build, so find it before anything is changed."""
+    from pipeline.ingest.readers.user_tables import read_aliases, read_corrections
     from pipeline.settings import Settings
-    from pipeline.sources.user_tables import read_aliases, read_corrections
 
     Settings.load(home)
     read_aliases(home.aliases)
@@ -195,7 +195,7 @@ def _check_own_files(home: Home) -> None:
 
 
 def _failures(home: Home, since: datetime) -> dict[str, list[str]]:
-    from pipeline.downloads.logbook import Logbook
+    from pipeline.ingest.downloads.logbook import Logbook
 
     attempts = Logbook(home).attempts()
     return {source: errors for source, (at, errors) in attempts.items() if errors and at >= since}

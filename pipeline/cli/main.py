@@ -10,9 +10,9 @@ import duckdb
 import typer
 
 from pipeline.cli import backtest, betting, football, jobs, own_bets, pricing, summary, tuning
-from pipeline.errors import XgbetError
-from pipeline.progress import say
-from pipeline.storage.home import HOME_VARIABLE, Home
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import HOME_VARIABLE, Home
+from pipeline.core.progress import say
 
 app = typer.Typer(
     no_args_is_help=True,

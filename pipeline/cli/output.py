@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from pipeline.progress import printable, say
+from pipeline.core.progress import printable, say
 
 Row = Mapping[str, Any]
 # A table's columns: each heading with a format string over the row, or a function of it.

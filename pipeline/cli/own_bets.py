@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from pipeline import clock
-from pipeline.betting.odds import parse_odds
-from pipeline.betting.wording import describe
 from pipeline.cli.reading import competition_code, open_warehouse
 from pipeline.cli.summary import count
-from pipeline.errors import XgbetError
-from pipeline.progress import say
-from pipeline.reference import UNNAMED_BOOKMAKER, bookmaker_name
-from pipeline.storage.home import Home
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.core.progress import say
+from pipeline.identity.bookmakers import UNNAMED_BOOKMAKER, bookmaker_name
+from pipeline.markets.odds import parse_odds
+from pipeline.markets.wording import describe
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -48,11 +48,12 @@ def add(
 
     Example: xgbet bet add Preston QPR over --market total --line 2.5 --odds 10/11 --stake 5
     """
-    from pipeline import real_bets
-    from pipeline.betting.spelling import parse_selection
+    from pipeline.ingest.readers.own_bets import MAX_STAKE
+    from pipeline.journal import real_bets
+    from pipeline.markets.spelling import parse_selection
     from pipeline.settings import Settings
 
-    if not 0 < stake <= real_bets.MAX_STAKE:
+    if not 0 < stake <= MAX_STAKE:
         raise XgbetError("A stake is a number above zero.")
     typed = parse_selection(market, selection, line)._asdict() | {
         "home_team": home,
@@ -88,14 +89,16 @@ def load(
 
     Example: xgbet bet load my-bets.csv
     """
-    from pipeline import real_bets
+    from pipeline.ingest.readers.gather import read_bytes
+    from pipeline.ingest.readers.own_bets import read_bets
+    from pipeline.journal import real_bets
     from pipeline.settings import Settings
-    from pipeline.sources.gather import read_bytes
 
     home = Home.find()
     home.require_real()
     settings, warehouse = Settings.load(home), open_warehouse()
-    bets = real_bets.read_bets(warehouse, settings, read_bytes(file), str(file))
+    typed = read_bets(read_bytes(file), str(file)).to_dicts()
+    bets = real_bets.real_bets(warehouse, settings, typed, str(file))
     new = real_bets.enter(home, warehouse, settings, bets, skip_entered=True)
     say(f"Entered {count(len(new), 'bet')}, and had {len(bets) - len(new)} already.")
     _update_ledger(home)
@@ -107,7 +110,7 @@ def cancel(bet_id: Annotated[str, typer.Argument(help="Such as real-3.")]) -> No
 
     Example: xgbet bet cancel real-3
     """
-    from pipeline import real_bets
+    from pipeline.journal import real_bets
     from pipeline.settings import Settings
 
     home = Home.find()

@@ -4,16 +4,16 @@ from typing import Annotated
 
 import typer
 
-from pipeline import clock
-from pipeline.betting.odds import parse_odds
-from pipeline.betting.wording import describe
 from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show, table
 from pipeline.cli.reading import open_warehouse
-from pipeline.clubs import find_club
-from pipeline.errors import XgbetError
-from pipeline.storage.home import Home
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.identity.lookup import find_club
+from pipeline.markets.odds import parse_odds
+from pipeline.markets.wording import describe
 from pipeline.storage.warehouse import Row, Warehouse
-from pipeline.what_if import DEFAULT_MODEL, Rates, rates_for
+from pipeline.views.prices import DEFAULT_MODEL, Rates, rates_for
 
 MARKETS: Layout = {
     "Selection": "{name}",
@@ -54,8 +54,8 @@ def price(
 
     Example: xgbet price Preston QPR --odds 11/10 5/2 11/4
     """
-    from pipeline.betting.board import board
-    from pipeline.betting.scores import Scores, require_rates
+    from pipeline.markets.board import board
+    from pipeline.markets.scores import Scores, require_rates
 
     names = {"home_team": "Home", "away_team": "Away"}
     if goals and not (home or model or as_of):
@@ -63,7 +63,10 @@ def price(
         rates, source = Rates(*goals), "as given"
     elif home and away and not goals:
         warehouse = open_warehouse()
-        host, visitor = find_club(warehouse, home), find_club(warehouse, away)
+        host, visitor = (
+            find_club(warehouse.club_names(), home),
+            find_club(warehouse.club_names(), away),
+        )
         names = {"home_team": host["club"], "away_team": visitor["club"]}
         model = model or DEFAULT_MODEL
         rates = rates_for(
@@ -77,7 +80,7 @@ def price(
     fixture: Row = names | {"home_rate": rates.home_rate, "away_rate": rates.away_rate}
     rows: list[Row] = [fixture | row | {"name": describe(row | names)} for row in board(*rates[:3])]
     if odds:
-        from pipeline.quoting import against_odds
+        from pipeline.views.quotes import against_odds
 
         bank = _bank()
         rows = against_odds(rows, [parse_odds(price) for price in odds], margin, bank)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from pipeline import clock
-from pipeline.errors import XgbetError
-from pipeline.progress import say
-from pipeline.reference import COMPETITION_CODES
-from pipeline.storage.home import Home
+from pipeline.core import clock
+from pipeline.core.competitions import COMPETITION_CODES
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.core.progress import say
 from pipeline.storage.warehouse import Warehouse
 
 SeasonOption = Annotated[str | None, typer.Option(help="Such as 2024-25. The latest by default.")]

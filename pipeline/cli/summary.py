@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from pipeline import clock
 from pipeline.betting.holds import held_back
 from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show
 from pipeline.cli.reading import open_warehouse
-from pipeline.progress import printable, say
-from pipeline.storage.home import Home
+from pipeline.core import clock
+from pipeline.core.home import Home
+from pipeline.core.progress import printable, say
 from pipeline.storage.warehouse import Warehouse
 
 TOTALS = """

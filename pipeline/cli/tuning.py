@@ -3,7 +3,7 @@
 import json
 
 from pipeline.cli.reading import open_warehouse
-from pipeline.progress import say
+from pipeline.core.progress import say
 
 
 def tune() -> None:

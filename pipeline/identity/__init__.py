@@ -1,1 +1,1 @@
-"""One identity for each club and match, whichever sources report them."""
+"""One name for each club, bookmaker and match, whichever sources give them."""

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from pipeline.core.competitions import COMPETITIONS
 from pipeline.identity.names import Clubs, shortens
 from pipeline.identity.register import Match, Register, Sighting
-from pipeline.reference import COMPETITIONS
 
 Name = tuple[str, str]
 # With neither club known, a name needs this many matches that agree on day, venue and score.
@@ -25,7 +25,7 @@ def learn_names(sightings: list[Sighting], register: Register, clubs: Clubs) -> 
 
 
 def located(sighting: Sighting, register: Register, clubs: Clubs) -> Sighting | None:
-    """An account that names no competition, placed in the one match that fits it."""
+    """A sighting that names no competition, placed in the one match that fits it."""
     found = []
     for competition in COMPETITIONS:
         tried = sighting._replace(competition=competition)

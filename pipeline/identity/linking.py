@@ -1,21 +1,18 @@
-"""Decide which match each source's account is of, or say why that cannot be told."""
+"""Decide which match each source's sighting is of, or say why that cannot be told."""
 
 import csv
 import io
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from pipeline import clock
+from pipeline.core import clock
+from pipeline.core.competitions import COMPETITIONS
+from pipeline.core.sources import SOURCES, TYPED_BY_THE_USER
 from pipeline.identity.divisions import Division
 from pipeline.identity.evidence import learn_names, located, sides
 from pipeline.identity.meetings import is_another, is_copy, moved, nearest, saved_late
 from pipeline.identity.names import Clubs
 from pipeline.identity.register import Match, Pairing, Register, Sighting
-from pipeline.reference import COMPETITIONS
-
-# Most trusted first. The first two are football-data's, whose names the clubs take.
-SOURCES = ("football-data", "fixtures", "bbc", "espn", "sportinglife", "page", "csv", "odds")
-TYPED_BY_THE_USER = ("csv", "odds")
 
 
 @dataclass
@@ -117,7 +114,7 @@ class Linker:
         if reason := self._place(sighting, _pairing(sighting, *teams)):
             self.unmatched.append((sighting, reason))
             return
-        # Only now, since an account that is left out may have its sides the wrong way round.
+        # Only now, since a sighting that is left out may have its sides the wrong way round.
         for club, names in zip(teams, sighting.spellings, strict=True):
             for name in (one for one in names if not self.clubs.find(country, one)):
                 self.clubs.learn(country, name, club)
@@ -133,7 +130,7 @@ class Linker:
         return self.clubs.add(country, name)
 
     def _place(self, sighting: Sighting, pairing: Pairing) -> str | None:
-        """Join the account to a match or begin one, or else say why not."""
+        """Join the sighting to a match or begin one, or else say why not."""
         division, play_off = self._division(sighting), pairing._replace(stage="play-off")
         meetings = self.register.meetings(pairing)
         near = [
@@ -160,7 +157,7 @@ class Linker:
         return None
 
     def _clash(self, sighting: Sighting, pairing: Pairing) -> str | None:
-        """Why an account cannot begin a match. A club plays once a day, so a second is a slip."""
+        """Why a sighting cannot begin a match. A club plays once a day, so a second is a slip."""
         if pairing.home_team == pairing.away_team:
             return f"both sides are {pairing.home_team}"
         host = sighting.home_text_name

@@ -1,4 +1,4 @@
-"""Whether accounts of one pairing on different days are of one match, or of two meetings."""
+"""Whether sightings of one pairing on different days are of one match, or of two meetings."""
 
 from pipeline.identity.divisions import Division
 from pipeline.identity.register import Match, Pairing, Sighting
@@ -28,7 +28,7 @@ def moved(sighting: Sighting, meetings: list[Match], division: Division) -> Matc
 
 
 def is_another(sighting: Sighting, meetings: list[Match], division: Division) -> bool:
-    """Whether an account that fits none of a pairing's meetings can be of a further one."""
+    """Whether a sighting that fits none of a pairing's meetings can be of a further one."""
     gap = _days_apart(sighting, nearest(sighting, meetings).best)
     is_missed = not sighting.is_unplayed and division.covers(sighting.match_date)
     return gap > ONE_ROUND_DAYS + sighting.days_late and not is_missed

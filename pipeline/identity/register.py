@@ -1,4 +1,4 @@
-"""The matches known so far, and the accounts that sources give of them."""
+"""The matches known so far, and the sightings that sources give of them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from pipeline.core.competitions import COMPETITIONS
 from pipeline.identity.names import club_key
-from pipeline.reference import COMPETITIONS
 
 
 class Sighting(NamedTuple):
-    """A row of the `sightings` table."""
+    """What one source says of one match: a row of the `sightings` table."""
 
     source: str
     source_id: str
@@ -82,7 +82,7 @@ class Pairing(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Match:
-    """`best` is the first account that says it was played, or else the first of all."""
+    """`best` is the first sighting that says it was played, or else the first of all."""
 
     pairing: Pairing
     best: Sighting
@@ -109,7 +109,7 @@ class Register:
         return sorted(self.by_pairing.get(pairing, ()), key=lambda match: match.best.match_date)
 
     def rival(self, pairing: Pairing, sighting: Sighting) -> Match | None:
-        """A match that either club already has on the account's day, if both days are exact."""
+        """A match that either club already has on the sighting's day, if both days are exact."""
         day = sighting.match_date
         for club in () if sighting.days_late else (pairing.home_team, pairing.away_team):
             match = self._by_club_day.get((sighting.country, club, day))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from pipeline.identity.linking import SOURCES, Linker, alias_advice
+from pipeline.core.competitions import COMPETITIONS
+from pipeline.core.sources import SOURCES
+from pipeline.identity.linking import Linker, alias_advice
 from pipeline.identity.names import Clubs
 from pipeline.identity.register import Pairing, Sighting
-from pipeline.reference import COMPETITIONS
 
 UNMATCHED = dict.fromkeys(("source", "source_id", "kind", "reason"), pl.String)
 LINKS = {

@@ -7,7 +7,7 @@ import polars as pl
 from pydantic import PrivateAttr
 
 from pipeline.caching import Cache, no_cache
-from pipeline.section import Section
+from pipeline.core.section import Section
 
 
 class Model(Section):

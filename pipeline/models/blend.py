@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from pipeline.arrays import Floats
+from pipeline.core.arrays import Floats
 from pipeline.models.base import Model
 from pipeline.models.state_space.market import Shape, handicap_supremacy, implied_shape, log_total
 from pipeline.models.state_space.settings import TUNED, Share, Shift, Spread

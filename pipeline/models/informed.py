@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pipeline.arrays import Floats
+from pipeline.core.arrays import Floats
 from pipeline.models.state_space.country import Country
 from pipeline.models.state_space.kalman import STRENGTH, Evidence, Forecast, walk
 from pipeline.models.state_space.model import StateSpaceModel

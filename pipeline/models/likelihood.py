@@ -9,7 +9,7 @@ from math import lgamma, log
 
 import numpy as np
 
-from pipeline.arrays import Floats, Ints
+from pipeline.core.arrays import Floats, Ints
 from pipeline.models import typical
 
 MAX_RHO = 0.3

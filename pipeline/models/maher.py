@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from pipeline.arrays import Floats, Ints
-from pipeline.betting.scores import MAX_RATE
-from pipeline.errors import XgbetError
+from pipeline.core.arrays import Floats, Ints
+from pipeline.core.errors import XgbetError
+from pipeline.markets.scores import MAX_RATE
 from pipeline.models import likelihood, typical
 from pipeline.models.base import Model
 from pipeline.models.likelihood import Likelihood, Prior, Sample

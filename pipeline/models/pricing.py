@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from pipeline.betting.markets import Selection, result_probabilities
-from pipeline.betting.scores import MAX_RATE, Scores
+from pipeline.markets.scores import MAX_RATE, Scores
+from pipeline.markets.selections import Selection, result_probabilities
 from pipeline.models.base import Model
 from pipeline.models.typical import MIN_RATE
 

@@ -1,5 +1,6 @@
 """Every model, by name. A line here gives a model its asset, settings and back-test."""
 
+from pipeline.core.section import Section
 from pipeline.models.blend import Blend
 from pipeline.models.dixon_coles import DixonColes
 from pipeline.models.dynamic import Dynamic
@@ -9,7 +10,6 @@ from pipeline.models.informed import Informed
 from pipeline.models.maher import Maher
 from pipeline.models.rolling import Rolling
 from pipeline.models.zones import Zones
-from pipeline.section import Section
 
 
 class Models(Section):

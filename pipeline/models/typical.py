@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from pipeline.betting.scores import MAX_RATE, valid_rho
+from pipeline.markets.scores import MAX_RATE, valid_rho
 
 HOME_GOALS = 1.5
 AWAY_GOALS = 1.15

@@ -6,7 +6,7 @@ It starts from the published table, so with no attempts to learn from it is that
 import numpy as np
 import polars as pl
 
-from pipeline.arrays import Floats
+from pipeline.core.arrays import Floats
 
 # A free-kick goal names no distance, so every shot from outside the box must be one type.
 _TYPE = pl.col("attempt_type").replace(["free_kick", "shot_long_range"], "shot_outside_box")

@@ -9,9 +9,9 @@ from pathlib import Path
 import dagster as dg
 from filelock import FileLock, Timeout
 
-from pipeline import clock
-from pipeline.storage.files import atomically
-from pipeline.storage.home import Home
+from pipeline.core import clock
+from pipeline.core.files import atomically
+from pipeline.core.home import Home
 
 PARTITIONS = "seasons"
 COMMAND_TAG = "xgbet/command"

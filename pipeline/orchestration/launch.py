@@ -7,11 +7,11 @@ from uuid import uuid4
 
 from dagster import DagsterExecutionInterruptedError
 
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import HOME_VARIABLE, Home
 from pipeline.definitions import defs
-from pipeline.errors import XgbetError
 from pipeline.orchestration.instance import COMMAND_TAG, alive, open_instance, register_seasons
 from pipeline.orchestration.triggers import run_config
-from pipeline.storage.home import HOME_VARIABLE, Home
 
 MIN_FREE_BYTES = 20 * 2**20
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}

@@ -5,13 +5,13 @@ from datetime import datetime
 
 import dagster as dg
 
-from pipeline import clock
-from pipeline.downloads import commentary, football_data
-from pipeline.downloads.session import Session
+from pipeline.core import clock
+from pipeline.core.home import Home
+from pipeline.ingest.downloads import commentary, football_data
+from pipeline.ingest.downloads.session import Session
 from pipeline.orchestration.instance import clear_dead_runs, register_seasons
 from pipeline.settings import Settings
 from pipeline.storage.archive import Archive
-from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
 
 WEEKLY_OPTIONS = {"record_bets": True, "commentary_days": commentary.RECENT_DAYS}

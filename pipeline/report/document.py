@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pipeline.betting.wording import describe
+from pipeline.markets.wording import describe
 from pipeline.report import widgets
 from pipeline.report.formats import FORMATS
 from pipeline.report.page import club_link, link

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
-from pipeline.clock import UK
-from pipeline.reference import COMPETITIONS
+from pipeline.core.clock import UK
+from pipeline.core.competitions import COMPETITIONS
 
 MISSING = "\N{EN DASH}"
 BOOKS = {"real": "Real bets", "paper": "Paper", "replay": "Replay", "backtest": "Back-test"}

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from pipeline.core.files import atomically
 from pipeline.report.document import document
-from pipeline.storage.files import atomically
 from pipeline.storage.warehouse import Database
 
 

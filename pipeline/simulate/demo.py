@@ -2,13 +2,13 @@
 
 import shutil
 
-from pipeline import clock
-from pipeline.errors import XgbetError
-from pipeline.importing import import_paths
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.ingest.importing import import_paths
 from pipeline.simulate.files import write_files
 from pipeline.simulate.seasons import Plan, World, simulate
 from pipeline.storage.archive import Archive
-from pipeline.storage.home import Home
 
 
 def fill(home: Home, plan: Plan) -> World:

@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from pipeline.arrays import Floats
-from pipeline.betting.markets import SELECTIONS, Selection
-from pipeline.betting.scores import Scores
-from pipeline.reference import COMPETITIONS
+from pipeline.core.arrays import Floats
+from pipeline.core.competitions import COMPETITIONS
+from pipeline.markets.scores import Scores
+from pipeline.markets.selections import Selection
 from pipeline.simulate.live_text import commentary
 from pipeline.simulate.seasons import World
 
-# Each firm's margin, and how far its own view strays from the market's, in log goals.
+# Each firm's overround, and how far its own view strays from the market's, in log goals.
 FIRMS = {"B365": (0.055, 0.02), "BW": (0.065, 0.02), "PS": (0.03, 0.01)}
 EARLY_ERROR, CLOSING_ERROR = 0.04, 0.02
 FULL_TIME = 28
@@ -59,7 +59,7 @@ def _odds(
     true_rates = matches["home_rate", "away_rate"].to_numpy().T
     market = true_rates * np.exp(random.normal(0, error, true_rates.shape))
     selections = {
-        result[0].upper(): Selection("match_odds", result) for result in SELECTIONS["match_odds"]
+        result[0].upper(): Selection("match_odds", result) for result in ("home", "draw", "away")
     }
     selections |= {
         ">2.5": Selection("total", "over", 2.5),
@@ -72,8 +72,8 @@ def _odds(
     columns: dict[str, Floats] = {}
     for ending, selection in selections.items():
         prices = {
-            firm: 1 / selection.probability(views[firm]) / (1 + margin)
-            for firm, (margin, _) in FIRMS.items()
+            firm: 1 / selection.probability(views[firm]) / (1 + overround)
+            for firm, (overround, _) in FIRMS.items()
         }
         prices |= {
             "Max": np.max(list(prices.values()), axis=0),

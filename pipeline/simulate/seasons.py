@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from pipeline import clock
-from pipeline.arrays import Floats, Ints
+from pipeline.core import clock
+from pipeline.core.arrays import Floats, Ints
 
 FIRST_PARTS = (
     "Ald Brin Cald Dun Elver Fenn Garn Holl Isen Kel Lark Marl Nor Orn Pell Quen Rush Sten Tarn "

@@ -1,1 +1,1 @@
-"""The user's home: raw archive, warehouse and journal."""
+"""The raw archive, the build database and the published warehouse."""

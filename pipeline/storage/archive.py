@@ -10,18 +10,32 @@ import json
 import re
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pipeline.clock import UK, uk_time
-from pipeline.errors import FileError
-from pipeline.sources.records import Document
-from pipeline.storage.files import atomically
+from pipeline.core.clock import UK, uk_time
+from pipeline.core.errors import FileError
+from pipeline.core.files import atomically
 
 FORMAT_VERSION = 1
 STAMP = "%Y%m%dT%H%M%S.%fZ"
 ENTRY_NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)_([0-9a-f]{16})_(.*)\.zip")
+
+
+@dataclass(frozen=True)
+class Document:
+    """Files that are read together, by their role. `origin` is a path or URL, for messages."""
+
+    kind: str
+    origin: str
+    files: Mapping[str, bytes]
+
+    @property
+    def content(self) -> bytes:
+        """The main file, which comes first."""
+        return next(iter(self.files.values()))
 
 
 @dataclass(frozen=True, order=True)

@@ -13,10 +13,10 @@ import duckdb
 import polars as pl
 from filelock import FileLock, Timeout
 
-from pipeline import progress
-from pipeline.reference import DATA, PACKAGE, SQL
-from pipeline.storage.files import atomically
-from pipeline.storage.home import Home
+from pipeline.core import progress
+from pipeline.core.files import atomically
+from pipeline.core.home import Home
+from pipeline.core.reference import DATA, PACKAGE, SQL
 from pipeline.storage.warehouse import Database
 
 

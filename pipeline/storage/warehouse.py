@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
-from pipeline.errors import XgbetError
-from pipeline.storage.home import Home
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
 
 if TYPE_CHECKING:
     import polars as pl
@@ -50,6 +50,10 @@ class Database:
         except duckdb.CatalogException:
             return {}
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    def club_names(self) -> list[Row]:
+        """Every known spelling, with clubs' own names first."""
+        return self.rows("select country, name, club from club_names order by name != club, club")
 
     def settings(self) -> Mapping[str, Any]:
         return self.rows("from settings")[0]

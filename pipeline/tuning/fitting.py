@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.optimize import least_squares
 
-from pipeline.arrays import Floats
-from pipeline.section import Section
+from pipeline.core.arrays import Floats
+from pipeline.core.section import Section
 
 Settings = TypeVar("Settings", bound=Section)
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
-from pipeline.arrays import Floats
+from pipeline.core.arrays import Floats
 from pipeline.models.blend import Blend, Opinions
 from pipeline.models.informed import Informed
 from pipeline.models.state_space.country import Country

@@ -5,9 +5,9 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from pipeline.arrays import Floats
-from pipeline.betting.markets import result_probabilities
-from pipeline.betting.scores import Scores
+from pipeline.core.arrays import Floats
+from pipeline.markets.scores import Scores
+from pipeline.markets.selections import result_probabilities
 from pipeline.models.state_space.market import (
     TYPICAL_TOTAL,
     Shape,

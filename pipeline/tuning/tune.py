@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from pipeline.errors import XgbetError
+from pipeline.core.errors import XgbetError
 from pipeline.tuning import start
 from pipeline.tuning.fitting import with_settings
 from pipeline.tuning.ratings import Sample, tune_blend, tune_ratings, tune_xg_share

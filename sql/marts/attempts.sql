@@ -34,7 +34,7 @@ select
     a.attempt_type,
     coalesce(c.xg, average.xg) as xg,
     modelled.model_xg,
-    a.report_id
+    a.sighting_id
 from match_attempts as a
 inner join average on average.season = a.season
 inner join

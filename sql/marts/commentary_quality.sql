@@ -1,11 +1,11 @@
 -- Each commentary held against its match's score and official shot totals. A bad one is set aside
 -- with its reason, and of several good ones the best is used.
 -- group: xg
--- key: report_id
+-- key: sighting_id
 with
     counts as (
         select
-            a.report_id,
+            a.sighting_id,
             count(*) as attempts,
             count(*) filter (not a.is_goal) as failed_attempts,
             count(*) filter (a.attempt_type is null) as untyped_attempts,
@@ -13,23 +13,23 @@ with
             count(*) filter (a.is_goal and not a.is_extra_time and s.venue = 'away') as away_goals,
             min(coalesce(a.club, 'no club')) filter (s.venue is null) as unplaced_club
         from parsed_attempts as a
-        left join commentary_sides as s on s.report_id = a.report_id and s.club = a.club
-        group by a.report_id
+        left join commentary_sides as s on s.sighting_id = a.sighting_id and s.club = a.club
+        group by a.sighting_id
     ),
 
     gifts as (
         select
-            report_id,
+            sighting_id,
             count(*) filter (scoring_side = 'home') as home_goals,
             count(*) filter (scoring_side = 'away') as away_goals
         from own_goals
         where not is_extra_time
-        group by report_id
+        group by sighting_id
     ),
 
     compared as (
         select
-            r.report_id,
+            r.sighting_id,
             m.match_id,
             r.source,
             r.copy,
@@ -53,8 +53,8 @@ with
         inner join sightings as s on s.source = r.source and s.source_id = r.source_id
         inner join match_links as l on l.source = r.source and l.source_id = r.source_id
         inner join matches as m on m.match_id = l.match_id
-        left join counts on counts.report_id = r.report_id
-        left join gifts on gifts.report_id = r.report_id
+        left join counts on counts.sighting_id = r.sighting_id
+        left join gifts on gifts.sighting_id = r.sighting_id
         where r.has_commentary and r.status is distinct from 'postponed'
     ),
 
@@ -88,7 +88,7 @@ with
     )
 
 select
-    report_id,
+    sighting_id,
     match_id,
     source,
     attempts,
@@ -135,7 +135,7 @@ select
             case when status is distinct from 'played' then attempts end desc,
             list_position((select commentary from settings), source) nulls last,
             copy desc,
-            report_id
+            sighting_id
     )
     = 1 as is_used
 from judged

@@ -4,18 +4,18 @@
 with
     quotes as (
         select
-            r.report_id,
+            r.sighting_id,
             l.match_id,
             r.known_at,
             r.source = 'odds' as is_own,
-            (r.copy, r.report_id) as recency
+            (r.copy, r.sighting_id) as recency
         from reports as r
         inner join match_links as l on l.source = r.source and l.source_id = r.source_id
         inner join matches as m on m.match_id = l.match_id
         where
             r.source in ('football-data', 'fixtures', 'odds')
             and (r.source = 'football-data' or abs(m.match_date - r.match_date) <= 1)
-            and r.report_id in (select report_id from source_odds)
+            and r.sighting_id in (select sighting_id from source_odds)
         qualify
             r.source != 'fixtures'
             or not bool_or(r.source = 'football-data') over (partition by l.match_id)
@@ -28,9 +28,9 @@ with
     ),
 
     offers as not materialized(
-        select q.match_id, o.* exclude (report_id), q.is_own, q.known_at, q.recency, q.has_rivals
+        select q.match_id, o.* exclude (sighting_id), q.is_own, q.known_at, q.recency, q.has_rivals
         from source_odds as o
-        inner join counted as q on q.report_id = o.report_id
+        inner join counted as q on q.sighting_id = o.sighting_id
     ),
 
     latest as (

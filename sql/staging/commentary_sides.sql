@@ -1,12 +1,12 @@
 -- Which side each club named in a commentary's attempts is, however the header spells it.
 -- group: xg
--- key: report_id, club
+-- key: sighting_id, club
 with
-    named as (select distinct report_id, club from parsed_attempts where club is not null),
+    named as (select distinct sighting_id, club from parsed_attempts where club is not null),
 
     placed as (
         select
-            named.report_id,
+            named.sighting_id,
             named.club,
             case
                 when club_names.club = m.home_team
@@ -19,7 +19,7 @@ with
                 then 'away'
             end as venue
         from named
-        inner join reports as r on r.report_id = named.report_id
+        inner join reports as r on r.sighting_id = named.sighting_id
         inner join sightings as s on s.source = r.source and s.source_id = r.source_id
         inner join match_links as l on l.source = r.source and l.source_id = r.source_id
         inner join matches as m on m.match_id = l.match_id
@@ -27,7 +27,7 @@ with
     )
 
 select
-    report_id,
+    sighting_id,
     club,
     -- Of exactly two names, one that is unknown can only be the other side.
     coalesce(
@@ -38,4 +38,4 @@ select
         end
     ) as venue
 from placed
-window commentary as (partition by report_id)
+window commentary as (partition by sighting_id)

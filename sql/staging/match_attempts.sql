@@ -3,7 +3,7 @@
 -- key: match_id, sequence
 with
     used as (
-        select q.report_id, m.match_id, m.season, m.home_team, m.away_team
+        select q.sighting_id, m.match_id, m.season, m.home_team, m.away_team
         from commentary_quality as q
         inner join matches as m on m.match_id = q.match_id
         where q.is_used
@@ -36,8 +36,8 @@ select
         then 'free_kick'
         else a.attempt_type
     end as attempt_type,
-    a.report_id
+    a.sighting_id
 from parsed_attempts as a
-inner join used on used.report_id = a.report_id
-inner join commentary_sides as s on s.report_id = a.report_id and s.club = a.club
+inner join used on used.sighting_id = a.sighting_id
+inner join commentary_sides as s on s.sighting_id = a.sighting_id and s.club = a.club
 cross join settings

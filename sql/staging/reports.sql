@@ -1,14 +1,14 @@
 -- Each archived account of a match that was known at the time of the build, with what its
 -- commentary says of it. A finished match is known from its end, whenever its file came.
 -- group: matches
--- key: report_id
+-- key: sighting_id
 with
     copies as (
         select
             document_id,
             document,
             known_at,
-            row_number() over (order by known_at, last_match_date, reports, document) as copy
+            row_number() over (order by known_at, last_match_date, sightings, document) as copy
         from documents
     ),
 
@@ -18,7 +18,7 @@ with
             copies.document,
             copies.known_at,
             copies.copy,
-            c.report_id is not null as has_commentary,
+            c.sighting_id is not null as has_commentary,
             c.home_name as home_text_name,
             c.away_name as away_text_name,
             case
@@ -30,9 +30,9 @@ with
             end as status,
             coalesce(r.home_goals, c.home_goals) as home_goals,
             coalesce(r.away_goals, c.away_goals) as away_goals
-        from source_reports as r
+        from source_sightings as r
         inner join copies on copies.document_id = r.document_id
-        left join commentaries as c on c.report_id = r.report_id
+        left join commentaries as c on c.sighting_id = r.sighting_id
     )
 
 select accounts.*

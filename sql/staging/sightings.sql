@@ -12,7 +12,7 @@ with
                     coalesce(status in ('played', 'abandoned'), false),
                     days_late = 0,
                     copy,
-                    report_id
+                    sighting_id
             ) as trust
         from reports
     )

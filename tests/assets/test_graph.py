@@ -10,8 +10,8 @@ from pipeline.assets.graph import BUILDERS, TABLES
 from pipeline.assets.lineage import column_sources
 from pipeline.assets.metadata import describe_column, markdown_table
 from pipeline.assets.sql import tables_read
+from pipeline.core.errors import XgbetError
 from pipeline.definitions import defs
-from pipeline.errors import XgbetError
 from pipeline.orchestration.event_log import PooledEventLog
 from pipeline.orchestration.instance import open_instance
 from pipeline.storage.warehouse import Warehouse

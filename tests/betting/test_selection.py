@@ -5,9 +5,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pipeline.betting.markets import MARKETS
 from pipeline.betting.selection import select_bets
 from pipeline.betting.strategy import Strategy
+from pipeline.markets.registry import MARKETS
 
 PRESTON = pl.DataFrame({"match_id": ["m"], "home_rate": 1.543, "away_rate": 1.358, "rho": 0.0})
 # Half of these matches are goalless.
@@ -29,7 +29,7 @@ A_GOAL = {"market": "total", "selection": "over", "line": 0.5}
 def select(*offers, prices=PRESTON, **strategy):
     floats = dict.fromkeys(["line", "odds", "average_odds"], pl.Float64)
     frame = pl.DataFrame([OFFER | offer for offer in offers], schema_overrides=floats)
-    choices = {"markets": MARKETS, "sides": ("back", "lay")} | strategy
+    choices = {"markets": tuple(MARKETS), "sides": ("back", "lay")} | strategy
     return select_bets(prices, frame, Strategy(**choices))
 
 

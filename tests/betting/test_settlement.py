@@ -4,9 +4,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pipeline.betting.markets import MARKETS_WITH_LINES, SELECTIONS, Selection
-from pipeline.betting.scores import GOALS, MAX_RATE, Scores
 from pipeline.betting.settlement import settle, with_probability
+from pipeline.markets.registry import MARKETS
+from pipeline.markets.scores import GOALS, MAX_RATE, Scores
+from pipeline.markets.selections import Selection
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 EVERY_SCORE = [(int(home), int(away)) for home in GOALS for away in GOALS]
@@ -15,9 +16,9 @@ rates = st.floats(0.05, MAX_RATE)
 
 @st.composite
 def selections(draw):
-    market = draw(st.sampled_from([*SELECTIONS, "correct_score"]))
-    name = draw(st.sampled_from(SELECTIONS.get(market, ("0-0", "0-1", "1-0", "1-1", "4-2"))))
-    line = draw(st.integers(-24, 24)) / 4 if market in MARKETS_WITH_LINES else None
+    market = draw(st.sampled_from(list(MARKETS)))
+    name = draw(st.sampled_from(MARKETS[market].selections or ("0-0", "0-1", "1-0", "1-1", "4-2")))
+    line = draw(st.integers(-24, 24)) / 4 if MARKETS[market].has_line else None
     return Selection(market, name, abs(line) if market == "total" else line)
 
 

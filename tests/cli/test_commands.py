@@ -7,11 +7,11 @@ import pytest
 from typer.main import get_command
 
 import xgbet
-from pipeline.betting.odds import american, fractional, parse_odds
 from pipeline.cli.main import app
-from pipeline.errors import XgbetError
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.markets.odds import american, fractional, parse_odds
 from pipeline.models.registry import Models
-from pipeline.storage.home import Home
 from tests.support import User, finished, fixture, fixtures, in_a_process, result, results, season
 
 READERS = ["bets", "table", "players", "ledger", "backtest", "status"]

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.commentary import grammar, summary
-from pipeline.sources.records import line_frame
+from pipeline.ingest.commentary import grammar, summary
+from pipeline.ingest.readers.records import line_frame
 from tests.support import User, commentary_csv, goal, miss
 
 

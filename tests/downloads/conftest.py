@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from pipeline import clock
+from pipeline.core import clock
 from tests import replies
 
 

@@ -1,8 +1,8 @@
 import dagster as dg
 
 from pipeline.definitions import defs
-from pipeline.downloads.football_data import fetch_results
-from pipeline.downloads.session import Session
+from pipeline.ingest.downloads.football_data import fetch_results
+from pipeline.ingest.downloads.session import Session
 from pipeline.orchestration.instance import open_instance
 from pipeline.orchestration.triggers import fixtures_changed
 from pipeline.settings import Settings

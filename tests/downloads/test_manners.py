@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import pytest
 
-from pipeline.downloads import commentary, football_data
-from pipeline.downloads.client import Client, DownloadError, RefusedError
-from pipeline.downloads.session import Session
+from pipeline.ingest.downloads import commentary, football_data
+from pipeline.ingest.downloads.client import Client, DownloadError, RefusedError
+from pipeline.ingest.downloads.session import Session
 from pipeline.settings import Settings
 from pipeline.storage.archive import Archive
 from tests.replies import Event

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from polars.testing import assert_frame_equal
 
+from pipeline.core.home import Home
 from pipeline.models.registry import Models
 from pipeline.simulate.files import write_files
 from pipeline.simulate.seasons import Plan, simulate
-from pipeline.storage.home import Home
 from pipeline.storage.warehouse import Warehouse
 from tests.support import User
 
@@ -130,13 +130,13 @@ def test_reused_seasons_equal_a_cold_build(user, monkeypatch):
     assert set(user.home.derived.glob("build/*.cache/prices_*/**/output.pkl")) == walks != set()
     warm = [
         *tables(user),
-        Warehouse.open(user.home).query("select * exclude (report_id) from attempts"),
+        Warehouse.open(user.home).query("select * exclude (sighting_id) from attempts"),
     ]
     shutil.rmtree(user.home.derived)
     user.runs()
     cold = [
         *tables(user),
-        Warehouse.open(user.home).query("select * exclude (report_id) from attempts"),
+        Warehouse.open(user.home).query("select * exclude (sighting_id) from attempts"),
     ]
     for reused, rebuilt in zip(warm, cold, strict=True):
         assert_frame_equal(reused, rebuilt, rel_tol=1e-5, abs_tol=1e-6)

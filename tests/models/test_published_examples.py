@@ -5,8 +5,8 @@ from datetime import date
 import polars as pl
 import pytest
 
-from pipeline.betting.markets import result_probabilities
-from pipeline.betting.scores import Scores
+from pipeline.markets.scores import Scores
+from pipeline.markets.selections import result_probabilities
 from pipeline.models.goal_ratio import GoalRatio
 from pipeline.models.zones import Zones
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 from scipy.optimize import minimize
 
-from pipeline.betting.scores import MAX_RATE
-from pipeline.errors import XgbetError
+from pipeline.core.errors import XgbetError
+from pipeline.markets.scores import MAX_RATE
 from pipeline.models.dixon_coles import DixonColes
 from pipeline.models.elo import Elo
 from pipeline.models.goal_ratio import GoalRatio

@@ -5,13 +5,13 @@ import pytest
 
 from pipeline.assets.graph import STEPS
 from pipeline.assets.step import Build
-from pipeline.clock import UK, now
-from pipeline.importing import import_paths
+from pipeline.core.clock import UK, now
+from pipeline.core.home import Home
+from pipeline.ingest.importing import import_paths
 from pipeline.report.site import write_report
 from pipeline.settings import Settings
 from pipeline.storage.archive import Archive
 from pipeline.storage.build import BuildDatabase
-from pipeline.storage.home import Home
 
 # The links that a reader follows to see every view, and the charts on each.
 TOUR = [

@@ -52,7 +52,7 @@ def test_a_timeline_ends_on_the_match_xg_and_marks_own_goals(read, demo, altered
         "where is_used and home_goals > 0 order by match_date desc, match_id limit 1"
     )
     report = altered_report(
-        f"insert into own_goals by name select {match['report_id']} as report_id, 0 as sequence, "
+        f"insert into own_goals by name select {match['sighting_id']} as sighting_id, 0 as sequence, "
         "50 as minute, false as is_extra_time, 'away' as scoring_side"
     )
     reader = read(report)

@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 from pipeline.cli import jobs
-from pipeline.reference import DATA
-from pipeline.storage.home import Home
+from pipeline.core.home import Home
+from pipeline.core.reference import DATA
 from tests.support import User, fixture, fixtures, result, results, run_without_dagster, season
 
 PUBLISHED = pl.read_csv(DATA / "published" / "championship_2018_19.csv")

@@ -7,7 +7,7 @@ from threading import Timer
 import dagster as dg
 import pytest
 
-from pipeline import clock
+from pipeline.core import clock
 from pipeline.orchestration.instance import open_instance
 from pipeline.storage import build
 from pipeline.storage.warehouse import Warehouse

@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 
 from pipeline.betting.strategy import Strategy
-from pipeline.errors import XgbetError
+from pipeline.core.errors import XgbetError
+from pipeline.core.reference import DATA
 from pipeline.models.blend import Blend
 from pipeline.models.dynamic import Dynamic
 from pipeline.models.informed import Informed
-from pipeline.reference import DATA
 from pipeline.tuning import fitting
 from pipeline.tuning.sharp import choose_sharp
 from pipeline.tuning.tune import tune

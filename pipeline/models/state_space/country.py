@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from pipeline.arrays import Floats, Ints
+from pipeline.core.arrays import Floats, Ints
 from pipeline.models.state_space.market import TYPICAL_TOTAL, Shape, implied_shape, log_total
 from pipeline.models.state_space.standings import Standings
 from pipeline.models.state_space.timeline import Timeline

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pipeline.arrays import Floats, Ints
 from pipeline.caching import Cache
+from pipeline.core.arrays import Floats, Ints
 from pipeline.models.state_space.settings import Motion
 from pipeline.models.state_space.timeline import TIERS, Roster, Timeline
 

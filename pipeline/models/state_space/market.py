@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Floats
-from pipeline.betting.markets import Selection
-from pipeline.betting.scores import GOALS, MAX_RATE, Scores
+from pipeline.core.arrays import Floats
+from pipeline.markets.scores import GOALS, MAX_RATE, Scores
+from pipeline.markets.selections import Selection
 
 TYPICAL_TOTAL = 2.6
 MIN_RATE = 0.02

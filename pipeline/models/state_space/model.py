@@ -5,7 +5,7 @@ from abc import abstractmethod
 import numpy as np
 import polars as pl
 
-from pipeline.arrays import Floats
+from pipeline.core.arrays import Floats
 from pipeline.models.state_space.country import Country
 from pipeline.models.state_space.kalman import TEMPO, Evidence, Forecast, walk
 from pipeline.models.state_space.market import Shape

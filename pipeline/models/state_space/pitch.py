@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from pipeline.arrays import Floats
+from pipeline.core.arrays import Floats
 from pipeline.models.state_space.country import COUNTS, Country
 from pipeline.models.state_space.kalman import Evidence
 from pipeline.models.state_space.settings import Pitch

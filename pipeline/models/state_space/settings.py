@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
+from pipeline.core.reference import DATA
+from pipeline.core.section import Section
 from pipeline.models.base import Model
-from pipeline.reference import DATA
-from pipeline.section import Section
 
 TUNED: dict[str, Any] = json.loads((DATA / "tuned.json").read_text(encoding="utf-8"))
 

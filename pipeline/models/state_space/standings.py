@@ -4,10 +4,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pipeline.arrays import Floats, Ints
+from pipeline.core.arrays import Floats, Ints
+from pipeline.core.competitions import LeagueRules, league_rules
 from pipeline.models.state_space.settings import Motivation
 from pipeline.models.state_space.timeline import Timeline
-from pipeline.reference import LeagueRules, league_rules
 
 POINTS_PER_MATCH = 1.3
 LAST_ROUNDS = 3

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pipeline.arrays import Ints
-from pipeline.clock import DAYS_INTO_ROUND
+from pipeline.core.arrays import Ints
+from pipeline.core.clock import DAYS_INTO_ROUND
 
 TIERS = 6
 NEVER = 10**6

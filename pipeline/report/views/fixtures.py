@@ -5,9 +5,10 @@ from operator import itemgetter
 
 import numpy as np
 
-from pipeline.betting.board import HIGHEST_SCORE, boards
-from pipeline.betting.scores import Scores
-from pipeline.betting.wording import describe
+from pipeline.markets.board import HIGHEST_SCORE, boards
+from pipeline.markets.registry import MARKETS
+from pipeline.markets.scores import Scores
+from pipeline.markets.wording import describe
 from pipeline.report.page import Page, grouped, link
 from pipeline.report.views.reasons import reasons
 from pipeline.report.views.week import selections
@@ -42,15 +43,6 @@ OFFERS = """
         and (is_own or list_contains(bookmakers, bookmaker))
     order by odds desc, bookmaker
 """
-MARKET_GROUPS = {
-    "match_odds": "Result",
-    "double_chance": "Result",
-    "draw_no_bet": "Result",
-    "both_score": "Goals",
-    "total": "Goals",
-    "handicap": "Handicap",
-    "correct_score": "Score",
-}
 
 
 def pages(db: Database) -> Iterator[Page]:
@@ -72,7 +64,7 @@ def pages(db: Database) -> Iterator[Page]:
             offered = offers[match_id, row["market"], row["selection"], row["line"]]
             row.update(
                 name=describe(fixture | row),
-                group=MARKET_GROUPS[row["market"]],
+                group=MARKETS[row["market"]].family,
                 offer=offered[0]["odds"] if offered else None,
                 bookmaker=offered[0]["bookmaker"] if offered else None,
                 # Odds too long or too short to quote would only fill the column with digits.

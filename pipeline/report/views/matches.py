@@ -8,7 +8,7 @@ from pipeline.storage.warehouse import Database, Row
 MATCHES_A_COMPETITION = 24
 RECENT = """
     select match_id, competition, match_date, home_team, away_team, home_goals, away_goals,
-        home_xg, away_xg, report_id
+        home_xg, away_xg, sighting_id
     from matches
     join match_xg using (match_id)
     join commentary_quality using (match_id)
@@ -20,24 +20,26 @@ RECENT = """
 """
 # Match xG and the score both stop at 90 minutes.
 EVENTS = """
-    select report_id, sequence, minute, added_minute, venue, player, outcome, attempt_type,
+    select sighting_id, sequence, minute, added_minute, venue, player, outcome, attempt_type,
         is_goal, xg
-    from attempts where report_id in (select unnest($reports::bigint[])) and not is_extra_time
+    from attempts where sighting_id in (select unnest($reports::bigint[])) and not is_extra_time
     union all by name
-    select report_id, sequence, minute, scoring_side as venue, 'own_goal' as outcome,
+    select sighting_id, sequence, minute, scoring_side as venue, 'own_goal' as outcome,
         true as is_goal
-    from own_goals where report_id in (select unnest($reports::bigint[])) and not is_extra_time
-    order by report_id, minute, sequence
+    from own_goals where sighting_id in (select unnest($reports::bigint[])) and not is_extra_time
+    order by sighting_id, minute, sequence
 """
 
 
 def pages(db: Database) -> Iterator[Page]:
     matches = db.rows(RECENT, most=MATCHES_A_COMPETITION)
-    events = grouped(db.rows(EVENTS, reports=[row["report_id"] for row in matches]), "report_id")
+    events = grouped(
+        db.rows(EVENTS, reports=[row["sighting_id"] for row in matches]), "sighting_id"
+    )
     for match in matches:
         match["link"] = link("matches", match["match_id"])
         title = "{home_team} {home_goals}-{away_goals} {away_team}".format_map(match)
-        timeline = _timeline(match, events[match["report_id"]])
+        timeline = _timeline(match, events[match["sighting_id"]])
         yield Page(match["link"], title, "match.html", {"match": match, "events": timeline})
     context = {"competitions": grouped(matches, "competition"), "most": MATCHES_A_COMPETITION}
     yield Page(link("matches"), "Matches", "matches.html", context)

@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
+from pipeline.betting.luck import no_edge_variance
 from pipeline.betting.settlement import IS_SETTLED
-from pipeline.betting.wording import describe
-from pipeline.evaluation.luck import no_edge_variance
-from pipeline.queries import JUDGED_BETS, model_sql, narrowed
+from pipeline.markets.wording import describe
 from pipeline.report.formats import BOOKS, league, words
 from pipeline.report.page import Page, grouped, link
+from pipeline.storage.queries import JUDGED_BETS, model_sql, narrowed
 from pipeline.storage.warehouse import Database, Row
 
 LATEST_BETS = 50

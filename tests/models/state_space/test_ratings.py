@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 from pydantic import ValidationError
 
-from pipeline.betting.scores import MAX_RATE
+from pipeline.markets.scores import MAX_RATE
 from pipeline.models.blend import Blend
 from pipeline.models.dynamic import Dynamic
 from pipeline.models.informed import Informed

@@ -1,0 +1,117 @@
+"""Is it luck? A record of settled bets, set against a bettor with no edge."""
+
+from dataclasses import dataclass
+from math import ceil, sqrt
+from statistics import NormalDist
+
+import polars as pl
+
+from pipeline.betting.no_edge import NoEdge
+from pipeline.betting.settlement import IS_SETTLED
+
+FALSE_ALARM_RATE = 0.05
+# No verdict is given on fewer matches, however they went.
+MIN_MATCHES = 30
+# More bets are counted for this chance of showing an edge, taken to be the ROI so far within
+# these limits: a lucky start must not promise a quick answer, nor a flat one an endless wait.
+POWER = 0.8
+PLAUSIBLE_EDGE = (0.02, 0.05)
+
+_deviations = NormalDist().inv_cdf
+
+
+@dataclass(frozen=True)
+class Luck:
+    """ROI is profit over the amount risked. A figure is None where the bets cannot give it."""
+
+    bets: int
+    matches: int
+    strategies: int
+    roi: float | None
+    # A 95% interval.
+    roi_low: float | None
+    roi_high: float | None
+    # That a bettor with no edge does this well, and that the best of `strategies` such does.
+    chance: float
+    corrected_chance: float
+    shows_edge: bool
+    more_bets: int | None
+    sentence: str
+
+
+def is_it_luck(bets: pl.DataFrame, strategies: int = 1) -> Luck:
+    """Judge one strategy's bets, out of so many strategies compared. Open bets are left out."""
+    if strategies < 1:
+        raise ValueError("at least one strategy was compared")
+    settled = _settled(bets)
+    count, matches = len(settled), settled["match_id"].n_unique()
+    risked, profit = float(settled["liability"].sum()), float(settled["profit"].sum())
+    if (settled["status"] == "push").all():
+        sentence = "No bet has been won or lost yet, so there is nothing to judge."
+        roi = 0.0 if count else None
+        return Luck(count, matches, strategies, roi, None, None, 1.0, 1.0, False, None, sentence)
+
+    no_edge = NoEdge.of(settled)
+    roi = profit / risked
+    low, high = (bound / risked for bound in no_edge.profit_range(profit, _deviations(0.975)))
+    chance = no_edge.chance_of_making(profit)
+    corrected = 1 - (1 - chance) ** strategies
+    shows_edge = matches >= MIN_MATCHES and profit > 0 and corrected <= FALSE_ALARM_RATE
+    loses = matches >= MIN_MATCHES and high < 0
+
+    edge = min(max(roi, PLAUSIBLE_EDGE[0]), PLAUSIBLE_EDGE[1])
+    growth = _growth_needed(edge * risked, float(no_edge.variance.sum()), strategies)
+    more = max(ceil(count * max(growth, MIN_MATCHES / matches)) - count, 0)
+    more = 0 if shows_edge or loses else more
+
+    record = f"A return of {roi:+.1%} on {count:,} bet{'s' * (count != 1)}"
+    who = f"the best of {strategies} strategies" if strategies > 1 else "a bettor"
+    by_luck = f"{who} with no edge would do this well {_how_often(corrected)}"
+    wait = f"it would take about {_rounded(more):,} more bets to show an edge of {edge:.0%}"
+    if matches < MIN_MATCHES:
+        sentence = f"{record} is too short a record to tell skill from luck, and {wait}."
+    elif shows_edge:
+        sentence = f"{record} is unlikely to be luck alone: {by_luck}."
+    elif loses:
+        sentence = f"{record} is worse than bad luck explains: expect these bets to lose money."
+    elif not more:
+        sentence = f"{record} shows no edge, and one of {edge:.0%} would probably show by now."
+    elif profit > 0:
+        sentence = f"{record} could be luck: {by_luck}, and {wait}."
+    else:
+        sentence = f"{record} gives no sign of an edge but could be bad luck, and {wait}."
+    return Luck(
+        count, matches, strategies, roi, low, high, chance, corrected, shows_edge, more, sentence
+    )
+
+
+def no_edge_variance(bets: pl.DataFrame) -> pl.DataFrame:
+    """`match_id` and the `variance` of its profit with no edge.
+
+    Matches are independent, so luck's 95% band is 1.96 x the root of a running sum of these.
+    """
+    no_edge = NoEdge.of(_settled(bets))
+    return no_edge.match_ids.to_frame().with_columns(variance=no_edge.variance.astype(float))
+
+
+def _settled(bets: pl.DataFrame) -> pl.DataFrame:
+    return bets.filter(IS_SETTLED, pl.col("liability") > 0)
+
+
+def _growth_needed(expected_profit: float, variance: float, strategies: int) -> float:
+    """How many times longer the record must be for that profit to stand out from the noise."""
+    threshold = _deviations((1 - FALSE_ALARM_RATE) ** (1 / strategies))
+    return ((threshold + _deviations(POWER)) * sqrt(variance) / expected_profit) ** 2
+
+
+def _how_often(chance: float) -> str:
+    if chance < 0.001:
+        return "less than 1 time in 1,000"
+    if chance < 0.1:
+        return f"about 1 time in {_rounded(round(1 / chance)):,}"
+    return f"about {chance:.0%} of the time" if chance < 0.99 else "nearly always"
+
+
+def _rounded(count: int) -> int:
+    """To two figures, since these are estimates."""
+    return round(count, 2 - len(str(count)))

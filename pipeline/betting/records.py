@@ -1,0 +1,60 @@
+"""Each book and strategy's record in one row, with the answer to "is it luck?"."""
+
+import polars as pl
+
+from pipeline.betting.luck import is_it_luck
+from pipeline.betting.settlement import IS_SETTLED
+
+RECORDS = pl.Schema(
+    dict.fromkeys(("book", "strategy", "first_season", "last_season"), pl.String())
+    | dict.fromkeys(("bets", "strategies_compared", "more_bets"), pl.Int64())
+    | dict.fromkeys(
+        ("staked", "profit", "roi", "roi_low", "roi_high", "clv", "drawdown"), pl.Float64()
+    )
+    | dict.fromkeys(("chance_with_no_edge", "chance_for_best_strategy"), pl.Float64())
+    | {"shows_edge": pl.Boolean(), "verdict": pl.String()}
+)
+
+
+def records(ledger: pl.DataFrame, strategies: int) -> pl.DataFrame:
+    """`strategies` is how many are set up. A book that holds more counts them all."""
+    settled = ledger.filter(IS_SETTLED)
+    rows = []
+    for (book, strategy), bets in settled.group_by("book", "strategy"):
+        in_book = settled.filter(book=book)["strategy"].n_unique()
+        luck = is_it_luck(bets, in_book if book == "real" else max(strategies, in_book))
+        liability, clv = pl.col("liability"), pl.col("clv")
+        totals = bets.select(
+            first_season=pl.col("season").min(),
+            last_season=pl.col("season").max(),
+            staked=liability.sum(),
+            profit=pl.col("profit").sum(),
+            clv=((liability * clv).sum() / liability.filter(clv.is_not_null()).sum()).fill_nan(
+                None
+            ),
+        )
+        rows.append(
+            totals.row(0, named=True)
+            | vars(luck)
+            | {
+                "book": book,
+                "strategy": strategy,
+                "drawdown": drawdown(bets),
+                "strategies_compared": luck.strategies,
+                "chance_with_no_edge": luck.chance,
+                "chance_for_best_strategy": luck.corrected_chance,
+                "verdict": luck.sentence,
+            }
+        )
+    return pl.DataFrame(rows, schema=RECORDS).sort("book", "strategy")
+
+
+def drawdown(bets: pl.DataFrame) -> float:
+    """The deepest fall from a high, in points. A day's bets settle together."""
+    running = (
+        bets.group_by("match_date")
+        .agg(pl.col("profit").sum())
+        .sort("match_date")["profit"]
+        .cum_sum()
+    )
+    return float((running.cum_max().clip(lower_bound=0) - running).to_numpy().max())

@@ -1,0 +1,7 @@
+"""The registry of sources, most trusted first. Clubs take their names from the first two."""
+
+from pipeline.core.reference import data_rows
+
+_ROWS = data_rows("sources.csv")
+SOURCES = tuple(row["source"] for row in _ROWS)
+TYPED_BY_THE_USER = tuple(row["source"] for row in _ROWS if row["is_own"] == "true")

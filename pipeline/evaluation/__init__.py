@@ -1,1 +1,0 @@
-"""How good the prices and the bets were."""

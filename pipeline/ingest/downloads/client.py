@@ -1,0 +1,207 @@
+"""The one HTTP client. It names itself, obeys robots.txt, keeps its pace and stops if refused."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from filelock import FileLock
+from protego import Protego
+from urllib3 import Retry
+from urllib3.exceptions import HTTPError, InvalidHeader, TimeoutError
+
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.ingest.downloads.settings import Downloads
+from pipeline.storage.archive import safe_label
+
+AGENT = "xgbet"
+MAX_REPLY_BYTES = 20 * 2**20
+MAX_REDIRECTS = 3
+TRIES = 3
+# A longer wait ends this run's business with the host, and later runs still honour it.
+MAX_WAIT_SECONDS = 120
+SECONDS_IN_A_WEEK = 7 * 86400
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+ABSENT = (HTTPStatus.MULTIPLE_CHOICES, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+REFUSALS = (
+    HTTPStatus.UNAUTHORIZED,
+    HTTPStatus.FORBIDDEN,
+    HTTPStatus.TOO_MANY_REQUESTS,
+    HTTPStatus.UNAVAILABLE_FOR_LEGAL_REASONS,
+)
+
+
+class DownloadError(XgbetError):
+    """One request failed."""
+
+
+class AbsentError(DownloadError):
+    """The publisher has nothing at that address."""
+
+
+class RefusedError(DownloadError):
+    """Nothing more may be asked of this host."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: bytes
+    location: str | None
+    retry_after: str | None
+
+
+@dataclass(frozen=True)
+class Pace:
+    """When a host may next be asked. It is kept in a file, so that all runs share it."""
+
+    path: Path
+
+    @contextmanager
+    def turn(self, url: str, gap: float) -> Iterator[None]:
+        with FileLock(f"{self.path}.lock"):
+            wait = self.path.stat().st_mtime - time.time() if self.path.exists() else 0
+            if wait > MAX_WAIT_SECONDS:
+                raise RefusedError(
+                    f"{url}: the server asked to be left for {wait / 60:.0f} minutes"
+                )
+            time.sleep(max(wait, 0))
+            self.pause(gap)
+            yield
+
+    def pause(self, seconds: float) -> None:
+        self.path.touch()
+        os.utime(self.path, (until := time.time() + seconds, until))
+
+
+class Client:
+    def __init__(self, home: Home, settings: Downloads) -> None:
+        self._folder = home.derived / "downloads" / "hosts"
+        self._settings = settings
+        self._robots: dict[str, Protego] = {}
+        self._session = requests.Session()
+        contact = (
+            f"(+{settings.contact_url})"
+            if settings.contact_url
+            else requests.utils.default_user_agent()
+        )
+        self._session.headers["User-Agent"] = f"{AGENT}/{version('xgbet')} {contact}"
+
+    def get(self, url: str) -> bytes:
+        reply = self._follow(url, obey_robots=True)
+        problem = f"{url}: the server answered {reply.status}"
+        if reply.status in REFUSALS:
+            raise RefusedError(f"{problem}, a refusal, so xgbet stopped asking")
+        if reply.status in ABSENT:
+            raise AbsentError(f"{problem}, so it has no such file")
+        if reply.status != HTTPStatus.OK:
+            raise DownloadError(problem)
+        return reply.body
+
+    def _follow(self, url: str, *, obey_robots: bool) -> Reply:
+        """Redirects are followed here, so that each hop keeps the same manners."""
+        for _ in range(MAX_REDIRECTS + 1):
+            if obey_robots and not self._rules(url).can_fetch(url, AGENT):
+                raise RefusedError(f"{url}: the site's robots.txt forbids it")
+            reply = self._persist(url)
+            if reply.location is None:
+                return reply
+            target = urljoin(url, reply.location)
+            if _site(target) != _site(url):
+                raise DownloadError(f"{url}: it redirects to another site, {target}")
+            url = target
+        raise DownloadError(f"{url}: too many redirects")
+
+    def _rules(self, url: str) -> Protego:
+        host = urlsplit(url).netloc
+        if host not in self._robots:
+            address = urljoin(url, "/robots.txt")
+            try:
+                reply = self._follow(address, obey_robots=False)
+            except DownloadError as error:
+                raise RefusedError(str(error)) from None
+            # By RFC 9309 a missing file allows everything, and a failing server nothing.
+            if _is_temporary(reply.status):
+                raise RefusedError(f"{address}: the server answered {reply.status}")
+            rules = reply.body.decode(errors="replace") if reply.status == HTTPStatus.OK else ""
+            self._robots[host] = Protego.parse(rules)
+        return self._robots[host]
+
+    def _persist(self, url: str) -> Reply:
+        """Try again after a failure that may pass, waiting longer each time."""
+        pace = Pace(self._folder / safe_label(urlsplit(url).netloc))
+        gap = self._gap(url)
+        for attempt in range(1, TRIES + 1):
+            with pace.turn(url, gap):
+                try:
+                    reply = self._send(url)
+                except (requests.RequestException, HTTPError) as error:
+                    pace.pause(gap * 2**attempt)
+                    if attempt == TRIES:
+                        raise DownloadError(f"{url}: {_cause(error)}") from None
+                    continue
+                if not _is_temporary(reply.status):
+                    break
+                pace.pause(max(gap * 2**attempt, _seconds(reply.retry_after)))
+        return reply
+
+    def _gap(self, url: str) -> float:
+        address = urlsplit(url)
+        rules = self._robots.get(address.netloc)
+        asked = (rules.crawl_delay(AGENT) if rules else None) or 0.0
+        least = 0.0 if address.hostname in LOOPBACK else 1.0
+        return max(self._settings.seconds_between_requests, asked, least)
+
+    def _send(self, url: str) -> Reply:
+        timeout = self._settings.timeout_seconds
+        deadline = time.monotonic() + 4 * timeout
+        # The adapter alone, because a session reads a redirect's whole body, however large.
+        request = self._session.prepare_request(requests.Request("GET", url))
+        options: Mapping[str, Any] = self._session.merge_environment_settings(
+            url, {}, True, None, None
+        )
+        with self._session.get_adapter(url).send(request, timeout=timeout, **options) as response:
+            body = bytearray()
+            while chunk := response.raw.read1(2**16, decode_content=True):
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise DownloadError(
+                        f"{url}: larger than the limit of {MAX_REPLY_BYTES // 2**20} MB"
+                    )
+                if time.monotonic() > deadline:
+                    raise requests.Timeout
+            location = response.headers["Location"] if response.is_redirect else None
+            return Reply(
+                response.status_code, bytes(body), location, response.headers.get("Retry-After")
+            )
+
+
+def _site(url: str) -> tuple[str, str]:
+    address = urlsplit(url)
+    return address.scheme, address.netloc.lower().removeprefix("www.")
+
+
+def _is_temporary(status: int) -> bool:
+    return status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+
+
+def _seconds(retry_after: str | None) -> float:
+    with suppress(InvalidHeader, ValueError, OverflowError):
+        return Retry(retry_after_max=SECONDS_IN_A_WEEK).parse_retry_after(retry_after or "0")
+    return 0.0
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, requests.Timeout | TimeoutError):
+        return "the server stalled, and the request timed out"
+    if isinstance(error, requests.ConnectionError):
+        return "could not connect"
+    return "the reply was cut off"

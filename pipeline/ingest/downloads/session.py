@@ -1,0 +1,80 @@
+"""One spell of downloading from one source: fetch, validate, archive, and note what failed."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Self
+
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.ingest.downloads.client import Client, DownloadError, RefusedError
+from pipeline.ingest.downloads.logbook import Logbook
+from pipeline.ingest.downloads.settings import DownloadSettings
+from pipeline.ingest.readers import registry
+from pipeline.ingest.readers.records import Records
+from pipeline.storage.archive import Archive, Document, digest
+
+MAX_FAILURES_IN_A_ROW = 3
+
+
+class EmptyError(DownloadError):
+    """The reply held nothing."""
+
+
+@dataclass
+class Session:
+    client: Client
+    archive: Archive
+    logbook: Logbook
+    settings: DownloadSettings
+    errors: list[str] = field(default_factory=list)
+    archived: int = 0
+    _failures_in_a_row: int = 0
+
+    @classmethod
+    @contextmanager
+    def open(cls, home: Home, settings: DownloadSettings, source: str) -> Iterator[Self]:
+        """A refusal ends the block quietly, since it costs only this source's data."""
+        home.require_real()
+        session = cls(Client(home, settings.downloads), Archive(home.raw), Logbook(home), settings)
+        try:
+            yield session
+        except RefusedError as error:
+            session.errors.append(str(error))
+        session.logbook.record(source, session.errors)
+
+    @contextmanager
+    def one_item(self) -> Iterator[None]:
+        """A failure inside is noted and passed over, until too many come together."""
+        try:
+            yield
+        except RefusedError:
+            raise
+        except XgbetError as error:
+            self.errors.append(str(error))
+            self._failures_in_a_row += 1
+            if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+                raise RefusedError(
+                    f"stopped after {MAX_FAILURES_IN_A_ROW} failures in a row"
+                ) from None
+        else:
+            self._failures_in_a_row = 0
+
+    def keep(self, document: Document, season: str, label: str) -> None:
+        """Archive a document unless it is the same as the last copy."""
+        copies = self.archive.entries(document.kind, label=label, season=season)
+        if not copies or copies[-1].digest != digest(document):
+            self.archive.add(document, season, label, clock.now())
+            self.archived += 1
+
+
+def validated(kind: str, url: str, files: Mapping[str, bytes]) -> tuple[Document, Records]:
+    """The reply as a document, if it is what was asked for and can be read."""
+    document = Document(kind, url, files)
+    if not document.content.strip():
+        raise EmptyError(f"{url}: the reply was empty")
+    if registry.recognise(document.content, url) != kind:
+        what = "a web page" if document.content.lstrip().startswith(b"<") else "something else"
+        raise DownloadError(f"{url}: the reply was {what}, not the data asked for")
+    return document, registry.read(document)

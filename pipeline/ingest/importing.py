@@ -1,0 +1,97 @@
+"""`xgbet import`: check every file, and only then archive any."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import chain
+from pathlib import Path
+
+from pipeline.core import clock, progress
+from pipeline.core.errors import FileError
+from pipeline.core.home import Home
+from pipeline.ingest.readers import gather, registry
+from pipeline.ingest.readers.records import Records
+from pipeline.ingest.readers.sheet import IF_WHOLE
+from pipeline.storage.archive import Archive, Document, digest
+
+# What this process has read and archived, by content hash, so that its build need not read again.
+JUST_READ: dict[str, Records] = {}
+LINE_ENDS = (b"\n", b"\r", "\n".encode("utf-16-le"))
+
+
+@dataclass
+class Imported:
+    new: int = 0
+    unchanged: int = 0
+    seasons: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def import_paths(
+    paths: Sequence[Path], archive: Archive, as_of: datetime | None = None
+) -> Imported:
+    found = gather.files_under(paths)
+    _refuse_simulated(found, archive)
+    files = [file for path in found for file in gather.open_files(path, named=path in paths)]
+    result = Imported(
+        notes=[
+            f"{file.path}: passed over, not a file that xgbet reads"
+            for file in files
+            if not file.kind
+        ]
+    )
+    held = {entry.digest for entry in archive.entries() if not as_of or entry.known_at <= as_of}
+    checked: dict[str, tuple[Document, Records]] = {}
+    documents = list(gather.documents(files))
+    cut_off = _cut_off_copies(documents, archive)
+    for document in progress.track(documents, "Checking files"):
+        content_hash = digest(document)
+        if content_hash in held or content_hash in checked:
+            result.unchanged += 1
+            continue
+        if document.origin in cut_off:
+            result.notes.append(f"{document.origin}: {cut_off[document.origin]}")
+            continue
+        records = registry.read(document)
+        notes = records.notes or (["it holds no matches"] if records.sightings.is_empty() else [])
+        result.notes += [f"{document.origin}: {note}" for note in notes]
+        if not records.sightings.is_empty():
+            checked[content_hash] = document, records
+    # Of two copies, the one that runs later, or else was named later, is the later copy.
+    in_order = sorted(
+        checked.items(), key=lambda item: str(item[1][1].sightings["match_date"].max())
+    )
+    for content_hash, (document, records) in in_order:
+        archive.add(
+            document,
+            records.last_season,
+            records.label(f"import-{Path(document.origin).stem}"),
+            as_of or clock.now(),
+        )
+        result.seasons.append(records.last_season)
+        JUST_READ[content_hash] = records
+    result.new = len(checked)
+    return result
+
+
+def _cut_off_copies(documents: list[Document], archive: Archive) -> dict[str, str]:
+    """By origin, why a file was passed over. Only a fuller copy can show that 3.6 was 3.65."""
+    unended = [
+        one
+        for one in documents
+        if one.kind in registry.SHEETS and not one.content.endswith(LINE_ENDS)
+    ]
+    kinds = {one.kind for one in unended}
+    held = (entry.open() for entry in archive.entries() if entry.kind in kinds)
+    return {
+        one.origin: f"passed over, as a copy of {full.origin} that stops mid-line. {IF_WHOLE}"
+        for full in chain(documents, held)
+        for one in unended
+        if full.content.startswith(one.content) and full.content[len(one.content) :].strip()
+    }
+
+
+def _refuse_simulated(files: list[Path], archive: Archive) -> None:
+    for folder in {parent for file in files for parent in file.resolve().parents}:
+        if Home(folder).is_simulated and folder != archive.root.parent:
+            raise FileError(str(folder), "it holds simulated data, which cannot join real data")

@@ -1,0 +1,120 @@
+"""What every reader takes, and the typed frames that it gives back."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from pipeline.core.competitions import COMPETITIONS
+
+SIDES = ("home", "away")
+COUNTS = ("goals", "half_time_goals", "shots", "on_target", "corners", "reds")
+MAX_GOALS = 99
+
+# A sighting is what one source says of one match. `sighting_id` numbers a document's from zero.
+SIGHTINGS = pl.Schema(
+    {
+        "sighting_id": pl.Int64(),
+        "source": pl.String(),
+        "source_id": pl.String(),
+        "competition": pl.String(),
+        "season": pl.String(),
+        "stage": pl.String(),
+        # played, scheduled, in_play, postponed or abandoned; null if only the commentary says.
+        "status": pl.String(),
+        "match_date": pl.Date(),
+        "days_late": pl.Int32(),
+        "kickoff": pl.Datetime("us"),
+        "home_name": pl.String(),
+        "away_name": pl.String(),
+        **{f"{side}_{count}": pl.Int32() for count in COUNTS for side in SIDES},
+        **{f"{side}_provider_xg": pl.Float64() for side in SIDES},
+    }
+)
+LINES = pl.Schema(
+    {"sighting_id": pl.Int64, "sequence": pl.Int32, "clock": pl.String, "text": pl.String}
+)
+ODDS = pl.Schema(
+    {
+        "sighting_id": pl.Int64(),
+        "bookmaker": pl.Categorical(),
+        "is_closing": pl.Boolean(),
+        "market": pl.Categorical(),
+        "selection": pl.Categorical(),
+        "line": pl.Float64(),
+        "side": pl.Categorical(),
+        "odds": pl.Float64(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Records:
+    sightings: pl.DataFrame = field(default_factory=SIGHTINGS.to_frame)
+    lines: pl.DataFrame = field(default_factory=LINES.to_frame)
+    odds: pl.DataFrame = field(default_factory=ODDS.to_frame)
+    # What was left out of a readable file, and why.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def last_season(self) -> str:
+        return str(self.sightings["season"].max())
+
+    @property
+    def is_full_commentary(self) -> bool:
+        """Whether this is one match, told to its end and with more than its goals."""
+        text = self.lines["text"]
+        has_ended = text.str.contains("^(?:Match ends|Match abandoned|Penalty Shootout ends)").any()
+        return len(self.sightings) == 1 and bool(
+            has_ended and text.str.starts_with("Attempt").any()
+        )
+
+    def label(self, otherwise: str) -> str:
+        """A name for the archive, by which a download knows what is held already."""
+        return self.sightings["source_id"][0] if self.is_full_commentary else otherwise
+
+
+def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """The schema's columns in its order and types, null where the frame lacks them."""
+    columns = set(frame.columns)
+    return (
+        frame.lazy()
+        .select(
+            (pl.col(name) if name in columns else pl.repeat(None, len(frame)))
+            .cast(kind)
+            .alias(name)
+            for name, kind in schema.items()
+        )
+        .collect()
+    )
+
+
+def sighting_frame(sightings: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+    rows = [
+        {"days_late": 0, **sighting, "sighting_id": index}
+        for index, sighting in enumerate(sightings)
+    ]
+    for name, value in (fact for row in rows for fact in row.items()):
+        is_blank = name.endswith("_name") and not (value or "").strip()
+        if is_blank or (name.endswith("_goals") and not 0 <= (value or 0) <= MAX_GOALS):
+            raise ValueError(f"a match has {value!r} as its {name.replace('_', ' ')}")
+    return pl.DataFrame(rows, schema=SIGHTINGS)
+
+
+def line_frame(lines: Iterable[tuple[str | None, str]], sighting_id: int = 0) -> pl.DataFrame:
+    """One match's (clock, text) pairs, oldest first."""
+    rows = [(sighting_id, sequence, *line) for sequence, line in enumerate(lines)]
+    return pl.DataFrame(rows, schema=LINES, orient="row")
+
+
+def stage_of(competition: str, round_name: str | None) -> str:
+    """League, play-off or cup, from a publisher's name for the round."""
+    if COMPETITIONS[competition].is_cup:
+        return "cup"
+    name = (round_name or "").lower()
+    # Belgium and Greece end with group rounds that football-data counts as league matches.
+    if name == "playoff-round" and COMPETITIONS[competition].pairings_repeat:
+        return "league"
+    knockout = ("play-off", "playoff", "final", "promotion", "relegation", "elimination")
+    return "play-off" if any(word in name for word in knockout) else "league"

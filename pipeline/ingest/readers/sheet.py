@@ -1,0 +1,144 @@
+"""A CSV file as people really save it, with line numbers for messages."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import polars as pl
+
+from pipeline.core.competitions import COMPETITION_CODES
+from pipeline.core.errors import FileError
+from pipeline.ingest.readers.cells import Block, column_key, read_blocks
+from pipeline.ingest.readers.text import decode
+
+# How spreadsheets and scripts write an empty cell.
+BLANKS = dict.fromkeys(["", "-", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "None"])
+CUT_OFF = "is cut off, so it was left out"
+IF_WHOLE = "If it is whole, end it with a line break."
+# Not a name that a header can give, so it cannot clash with one.
+LINE = "_line"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`rows` holds trimmed text under column keys, null where blank, and each row's LINE."""
+
+    file: str
+    rows: pl.DataFrame
+    # The last line, if the file ends in the middle of it. It is not among the rows.
+    cut_off_line: int | None = None
+    # The last line, if it has all its cells but no line break: typed so, or cut in its last cell.
+    open_line: int | None = None
+    # Each header's keys, by the last line under it.
+    headers: Mapping[int, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, content: bytes, file: str, required: Collection[str]) -> Self:
+        text = decode(content, file)
+        blocks = read_blocks(text, file, required)
+        last, cut_off_line, open_line = blocks[-1], None, None
+        if last.rows and text[max(text.rfind("\n"), text.rfind("\r")) + 1 :].strip():
+            # Half a UTF-8 letter makes every other accent read as Windows-1252.
+            if len(text) == len(content) and not text[-1].isascii():
+                cause = f"the line seems cut off inside a letter. {IF_WHOLE}"
+                raise FileError(file, cause, last.lines[-1])
+            if len(last.rows[-1]) < len([last.keys, *last.rows[-2:]][-2]):
+                cut_off_line = last.lines.pop()
+                last.rows.pop()
+            else:
+                open_line = last.lines[-1]
+        rows = pl.concat(map(_frame, blocks), how="diagonal")
+        headers = {block.lines[-1]: block.keys for block in blocks if block.lines}
+        return cls(file, rows, cut_off_line, open_line, headers)
+
+    def parts(self) -> Iterator[tuple[int, Self]]:
+        """Each of the files that were joined into this one, after the index of its first row."""
+        start = 0
+        for last_line, keys in self.headers.items():
+            end = self.rows[LINE].search_sorted(last_line, side="right")
+            yield start, replace(self, rows=self.rows[start:end, [LINE, *filter(None, keys)]])
+            start = end
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"line {self.cut_off_line} {CUT_OFF}. {IF_WHOLE}",) if self.cut_off_line else ()
+
+    def refuse_cut_off(self) -> None:
+        if self.cut_off_line:
+            raise FileError(self.file, f"the line has too few cells. {IF_WHOLE}", self.cut_off_line)
+
+    def where(self, keep: pl.Expr | pl.Series) -> Self:
+        return replace(self, rows=self.rows.filter(keep))
+
+    def with_columns(self, *columns: pl.Expr | pl.Series) -> Self:
+        return replace(self, rows=self.rows.with_columns(columns))
+
+    def has(self, name: str) -> bool:
+        return self.rows.get_column(column_key(name), default=None) is not None
+
+    def text(self, name: str, *, required: bool = False) -> pl.Series:
+        values: pl.Series | None = self.rows.get_column(column_key(name), default=None)
+        if values is None:
+            values = pl.Series(name, dtype=pl.String).clear(len(self.rows))
+        if required and values.has_nulls():
+            self.refuse(values.is_null(), name, "is empty")
+        return values
+
+    def names(self, name: str) -> pl.Series:
+        return self.text(name, required=True).str.replace_all(r"\s+", " ").str.normalize("NFC")
+
+    def lenient_numbers(self, name: str) -> pl.Series:
+        """Null where a cell is no number. These never run to thousands, so a comma is a point."""
+        text = self.text(name)
+        numbers = text.cast(pl.Float64, strict=False)
+        if numbers.null_count() > text.null_count():
+            plain = text.str.replace_many({",": ".", "\N{MINUS SIGN}": "-"})
+            numbers = plain.cast(pl.Float64, strict=False)
+        return numbers
+
+    def numbers(
+        self, name: str, lowest: float, highest: float, *, whole: bool = False
+    ) -> pl.Series:
+        numbers = self.lenient_numbers(name)
+
+        def fits(number: float | None) -> bool:
+            return number is not None and lowest <= number <= highest and not (whole and number % 1)
+
+        unreadable = numbers.null_count() > self.text(name).null_count()
+        if unreadable or not all(map(fits, set(numbers.to_list()) - {None})):
+            cause = f"is not a {'whole ' * whole}number from {lowest:g} to {highest:g}"
+            unfit = ~pl.Series(map(fits, numbers)) & self.text(name).is_not_null()
+            self.refuse(unfit, name, cause)
+        return numbers
+
+    def counts(self, name: str, highest: int = 99) -> pl.Series:
+        return self.numbers(name, 0, highest, whole=True).cast(pl.Int32)
+
+    def choice(self, name: str, meanings: Mapping[str, str], what: str) -> pl.Series:
+        text = self.text(name, required=True).str.to_lowercase()
+        chosen = text.replace_strict(meanings, default=None, return_dtype=pl.String)
+        self.refuse(chosen.is_null(), name, f"is not {what}")
+        return chosen
+
+    def competitions(self) -> pl.Series:
+        what = "a competition that xgbet knows, such as E0 or Premier League"
+        return self.choice("competition", COMPETITION_CODES, what)
+
+    def refuse(self, bad: pl.Series, name: str, cause: str) -> None:
+        """Stop at the first bad row, naming its line and its value in the column."""
+        if bad.any():
+            row = bad.fill_null(False).arg_true()[0]
+            value = self.text(name)[row]
+            subject = name if value is None else f"{name} '{value[:60]}'"
+            raise FileError(self.file, f"{subject} {cause}", self.rows[LINE][row])
+
+
+def _frame(block: Block) -> pl.DataFrame:
+    width = len(block.keys)
+    columns = zip(*(row + [""] * (width - len(row)) for row in block.rows), strict=True)
+    cells: dict[str, pl.Series] = {}
+    for key in block.keys:
+        trimmed = list(map(str.strip, next(columns, ())))
+        if key:
+            cells[key] = pl.Series(key, list(map(BLANKS.get, trimmed, trimmed)), pl.String)
+    return pl.DataFrame(cells | {LINE: pl.Series(block.lines, dtype=pl.Int64)})

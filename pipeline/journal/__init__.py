@@ -1,0 +1,1 @@
+"""The append-only store of bets, and entering bets in it."""

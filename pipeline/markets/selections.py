@@ -1,0 +1,40 @@
+"""What each selection wins or loses at a score. Pricing and settlement both start here."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.core.arrays import Floats
+from pipeline.markets.registry import MARKETS
+from pipeline.markets.scores import GOALS, Scores
+
+
+class Selection(NamedTuple):
+    """A handicap's line is the goals given to the selected side."""
+
+    market: str
+    selection: str
+    line: float | None = None
+
+    def shares(self, home_goals: Floats, away_goals: Floats) -> tuple[Floats, Floats]:
+        """The shares of a back stake that win and that lose. The rest is returned."""
+        lead = MARKETS[self.market].lead(self.selection, self.line or 0.0, home_goals, away_goals)
+        # A lead of a quarter goal decides half the stake, and half a goal decides all of it.
+        return np.clip(2 * lead, 0, 1), np.clip(-2 * lead, 0, 1)
+
+    def chances(self, scores: Scores) -> tuple[Floats, Floats]:
+        """The expected winning and losing shares."""
+        won, lost = self.shares(*np.meshgrid(GOALS, GOALS, indexing="ij"))
+        return np.clip(scores.expect(won), 0, 1), np.clip(scores.expect(lost), 0, 1)
+
+    def probability(self, scores: Scores) -> Floats:
+        """The chance of winning once pushes are left out: one over the fair odds."""
+        win, lose = self.chances(scores)
+        return win / np.maximum(win + lose, np.finfo(float).tiny)
+
+
+def result_probabilities(scores: Scores) -> dict[str, Floats]:
+    return {
+        f"p_{result}": Selection("match_odds", result).chances(scores)[0]
+        for result in MARKETS["match_odds"].selections
+    }

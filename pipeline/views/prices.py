@@ -1,0 +1,91 @@
+"""Goal rates for any two clubs, now or as they stood on a past day."""
+
+import json
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from pipeline.core import clock
+from pipeline.core.errors import XgbetError
+from pipeline.storage.warehouse import Database, Row
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from pipeline.models.registry import Models
+
+# The most accurate model that needs no odds for the match itself.
+DEFAULT_MODEL = "informed"
+UPCOMING = """
+    select home_rate, away_rate, rho, uncertainty
+    from fixture_prices join matches using (match_id), settings
+    where model = $model and country = $country and home_team = $home and away_team = $away
+        and status = 'scheduled' and match_date between built_at::date and built_at::date + 7
+    order by match_date limit 1
+"""
+STORED = """
+    select home_rate, away_rate, rho, uncertainty from pairing_prices
+    where model = $model and country = $country and home_team = $home and away_team = $away
+"""
+# The host's division on the day, or its nearest, and the market's price if they were about to meet.
+FIXTURE = """
+    select
+        'what-if' as match_id, d.country, d.competition, d.tier, $season as season,
+        'league' as stage, $day::date as match_date, $day::date as cutoff,
+        $home as home_team, $away as away_team, columns('^early_')
+    from division_members as d
+    left join fixtures as f
+        on f.country = d.country and f.home_team = $home and f.away_team = $away
+        and not f.is_what_if and $day between f.cutoff and f.match_date
+    where d.country = $country and d.team = $home
+        and $day > (select min(match_date) from matches where country = $country)
+    order by d.season > $season, abs(d.year - $season[:4]::integer) limit 1
+"""
+
+
+class Rates(NamedTuple):
+    home_rate: float
+    away_rate: float
+    rho: float = 0.0
+    uncertainty: float | None = None
+
+
+def rates_for(db: Database, home: Row, away: Row, model: str, day: date | None = None) -> Rates:
+    """`home` and `away` have a `country` and a `club`. Only matches before `day` count."""
+    if home["club"] == away["club"] or home["country"] != away["country"]:
+        raise XgbetError("A price needs two different clubs of one country.")
+    if model not in (models := list(json.loads(db.settings()["all_settings"])["models"])):
+        raise XgbetError(f"'{model}' is not a model. Choose from {', '.join(models)}.")
+    pairing = {"country": home["country"], "home": home["club"], "away": away["club"]}
+    if day is None:
+        found = db.rows(UPCOMING, model=model, **pairing) or db.rows(STORED, model=model, **pairing)
+    else:
+        fixture = db.query(FIXTURE, season=clock.season_of(day), day=day, **pairing)
+        found = _priced(db, _models(db), model, fixture).select(Rates._fields).to_dicts()
+    if not found:
+        raise XgbetError(
+            f"{model} has no price for {home['club']} v {away['club']}. "
+            "Try another --model, or --as-of a day when both were playing."
+        )
+    return Rates(**found[0])
+
+
+def _models(db: Database) -> "Models":
+    """As they were set for the build."""
+    from pipeline.models.registry import Models
+
+    return Models.model_validate(json.loads(db.settings()["all_settings"])["models"])
+
+
+def _priced(db: Database, models: "Models", name: str, fixture: "pl.DataFrame") -> "pl.DataFrame":
+    from pipeline.models.pricing import price
+
+    model = getattr(models, name)
+    if model.reads.startswith("prices_"):
+        history = _priced(db, models, model.reads.removeprefix("prices_"), fixture)
+    else:
+        history = db.query(
+            "from query_table($table) where country in $countries",
+            table=model.reads,
+            countries=fixture["country"].to_list() or [""],
+        )
+    return price(model, history, fixture)
