@@ -6,6 +6,7 @@ import duckdb
 import polars as pl
 from pydantic import ValidationError
 
+from pipeline.betting.luck import is_it_luck, no_edge_variance
 from pipeline.core import clock
 from pipeline.core.arrays import Floats
 from pipeline.core.errors import XgbetError
@@ -18,7 +19,18 @@ from pipeline.models.maher import Fit
 from pipeline.storage.warehouse import Warehouse
 from pipeline.views.prices import DEFAULT_MODEL, Rates, rates_for
 
-__all__ = ["XgbetError", "fit", "markets", "price", "query", "rates", "score_matrix", "table"]
+__all__ = [
+    "XgbetError",
+    "fit",
+    "is_it_luck",
+    "markets",
+    "no_edge_variance",
+    "price",
+    "query",
+    "rates",
+    "score_matrix",
+    "table",
+]
 
 FITTED_COLUMNS = ("match_date", "home_team", "away_team", "home_goals", "away_goals")
 

@@ -14,7 +14,6 @@ import numpy as np
 import polars as pl
 
 from benchmarks.common import REAL_FOLDERS, table, xgbet
-from pipeline.cli.backtest import Evidence, Part
 from pipeline.cli.reading import scope
 from pipeline.core.home import Home
 from pipeline.core.reference import data_rows
@@ -23,8 +22,9 @@ from pipeline.models import xg
 from pipeline.models.pricing import price
 from pipeline.models.registry import Models
 from pipeline.settings import SHIPPED_STRATEGIES
-from pipeline.storage.queries import model_sql, narrowed
+from pipeline.storage.queries import query_file
 from pipeline.storage.warehouse import Row, Warehouse
+from pipeline.views.backtest import MATCHES, Evidence
 
 ENGLAND = scope(["E0,E1,E2,E3"], "2019-20", "2025-26")
 WITH_COMMENTARY = scope(["E0,E1,D1,F1"], "2025-26", "2025-26")
@@ -78,10 +78,7 @@ def _strategies() -> str:
 
 def models(db: Warehouse) -> None:
     scopes = [ENGLAND, *(scope([code], "2019-20", "2025-26") for code in ("D1", "F1"))]
-    england, *abroad = (
-        {row["model"]: row for row in Evidence(db, one, None, None).rows(Part.MODELS)}
-        for one in scopes
-    )
+    england, *abroad = ({row["model"]: row for row in Evidence(db, one).scores()} for one in scopes)
     table(
         f"Gap to the closing price, whose RPS on E0-E3 is {england['rolling']['closing_rps']:.4f}",
         ["Model", "Matches", "E0-E3", "± 95%", "Log loss", "Over 2.5", "Result called", "D1", "F1"],
@@ -102,7 +99,7 @@ def models(db: Warehouse) -> None:
 
 
 def strategies(db: Warehouse) -> None:
-    evidence = Evidence(db, ENGLAND, None, None)
+    evidence = Evidence(db, ENGLAND)
     table(
         "Strategies",
         ["Strategy", "Bets", "ROI", "95% interval", "CLV", "Drawdown"],
@@ -115,10 +112,10 @@ def strategies(db: Warehouse) -> None:
                 f"{row['clv']:+.2%}",
                 f"{row['drawdown']:.0f}",
             ]
-            for row in evidence.rows(Part.STRATEGIES)
+            for row in evidence.records()
         ),
     )
-    by_season = {(row["strategy"], row["season"]): row for row in evidence.rows(Part.CLV)}
+    by_season = {(row["strategy"], row["season"]): row for row in evidence.clv()}
 
     def season_row(season: str) -> list[str]:
         rows = [by_season.get((f"sharp at {where}", season)) for where in PRICES]
@@ -139,8 +136,8 @@ def strategies(db: Warehouse) -> None:
 
 def leagues(db: Warehouse) -> None:
     def league_row(code: str) -> list[str]:
-        evidence = Evidence(db, scope([code], "2019-20", "2025-26"), None, None)
-        records = {row["strategy"]: row for row in evidence.rows(Part.STRATEGIES)}
+        evidence = Evidence(db, scope([code], "2019-20", "2025-26"))
+        records = {row["strategy"]: row for row in evidence.records()}
         rows = (records[f"sharp at {where}"] for where in PRICES)
         return [code, *("{clv:+.1%}, {roi:+.0%} ({bets:,})".format(**row) for row in rows)]
 
@@ -157,12 +154,14 @@ def inputs(db: Warehouse) -> None:
 
     def priced(name: str, changes: dict[str, Any], where: list[str]) -> pl.DataFrame:
         model = type(getattr(defaults, name)).model_validate(changes)
-        fixtures = "from fixtures where country = $country and not is_what_if"
-        history = "from query_table($name) where country = $country"
+        fixtures = """from market_fixtures where country = $country and not is_what_if
+            order by match_date, match_id"""
         return pl.concat(
             price(
                 model,
-                db.query(history, name=model.reads, country=one),
+                db.query("from fixture_prices where model = $name", name=model.adjusts)
+                if model.adjusts
+                else db.history(model.reads, one),
                 db.query(fixtures, country=one),
             )
             for one in where
@@ -172,9 +171,9 @@ def inputs(db: Warehouse) -> None:
         db.connection.register(
             "trial", priced(name, changes, countries).with_columns(model=pl.lit(name)).to_arrow()
         )
-        query = narrowed(
-            f"from (\n{model_sql('model_scores')}) where split = 'all'",
-            judged_matches=Evidence.MATCHES,
+        query = db.expanded(
+            f"from (\n{query_file('model_scores').sql}) where split = 'all'",
+            judged_matches=MATCHES,
             fixture_prices="from trial",
         )
         return [db.rows(query, **one)[0] for one in (ENGLAND, WITH_COMMENTARY)]

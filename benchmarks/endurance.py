@@ -17,7 +17,7 @@ from threading import Event, Thread
 
 from benchmarks.common import start, xgbet
 from pipeline.core.home import Home
-from pipeline.orchestration.instance import open_instance
+from pipeline.defs.instance import open_instance
 from pipeline.simulate.demo import fill
 from pipeline.simulate.seasons import Plan
 from pipeline.storage.warehouse import Warehouse

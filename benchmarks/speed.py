@@ -20,7 +20,7 @@ from pipeline.core.home import Home
 from pipeline.ingest.commentary import grammar
 from pipeline.ingest.readers import espn_archive
 from pipeline.ingest.readers.sheet import Sheet
-from pipeline.report.site import write_report
+from pipeline.report.document import document
 from pipeline.simulate.files import write_files
 from pipeline.simulate.seasons import Plan, simulate
 from pipeline.storage.warehouse import Warehouse
@@ -61,7 +61,7 @@ def real(data: Path, home: Path) -> Iterator[list[str]]:
     yield ["A later one, with a new round of results and fixtures", _cost(weeks[-1])]
     yield ["Another, with nothing new", _cost(xgbet(home, "run", "--offline", "--as-of", friday))]
     warehouse = Warehouse.open(Home(home))
-    seconds = timeit(lambda: write_report(warehouse, home / "report"), number=1)
+    seconds = timeit(lambda: document(warehouse), number=1)
     megabytes = (home / "report" / "index.html").stat().st_size / 1e6
     yield [
         "Writing the report, within that run",
@@ -107,8 +107,7 @@ def scale(folder: Path) -> Iterator[list[str]]:
         built = xgbet(home, "import", files)
         warehouse = Warehouse.open(Home(home))
         counts = [
-            warehouse.column(f"select count(*) from {one}")[0]
-            for one in ("matches", "commentary_lines")
+            warehouse.column(f"select count(*) from {one}")[0] for one in ("matches", "commentary")
         ]
         yield [
             *(f"{count:,}" for count in counts),

@@ -2,14 +2,14 @@
 
 import dagster as dg
 
-from pipeline.assets.raw import raw_commentary, raw_fixtures, raw_results
-from pipeline.assets.resources import RunOptions
-from pipeline.assets.tables import tables
-from pipeline.orchestration.triggers import backfill, fixtures_changed, friday_evening, weekly
+from pipeline.defs.assets import assets, check_downloads
+from pipeline.defs.resources import RunOptions
+from pipeline.defs.triggers import backfill, fixtures_changed, friday_evening, new_bet, weekly
 
 defs = dg.Definitions(
-    assets=[raw_results, raw_fixtures, raw_commentary, tables],
-    jobs=[weekly, backfill],
+    assets=assets,
+    asset_checks=[check_downloads],
+    jobs=[weekly, backfill, new_bet],
     schedules=[friday_evening],
     sensors=[fixtures_changed],
     resources={"options": RunOptions()},

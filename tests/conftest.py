@@ -1,11 +1,13 @@
 import os
 import socket
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
 from pipeline.cli import jobs
+from pipeline.core import clock
 from pipeline.core.home import Home
 from pipeline.storage.warehouse import Warehouse
 from tests.support import User, finished, in_a_process, run_without_dagster
@@ -25,6 +27,12 @@ def isolated(monkeypatch, tmp_path):
         return resolve(host, *rest, **named)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@pytest.fixture
+def at(monkeypatch):
+    """Stop the clock at a time."""
+    return lambda text: monkeypatch.setattr(clock, "now", lambda: datetime.fromisoformat(text))
 
 
 @pytest.fixture

@@ -12,17 +12,23 @@ from itertools import permutations
 
 from typer.testing import CliRunner
 
-from pipeline.assets.graph import BUILDERS
-from pipeline.assets.runner import run_steps
-from pipeline.assets.step import Build
+from pipeline.cli import jobs
 from pipeline.cli.main import app
 from pipeline.core import clock
 from pipeline.core.errors import XgbetError
+from pipeline.core.files import write_atomically
 from pipeline.core.home import Home
+from pipeline.definitions import defs
+from pipeline.defs.build import Build
+from pipeline.defs.graph import ASSETS, bring_up_to_date
+from pipeline.defs.instance import open_instance, register_seasons
+from pipeline.report.document import document
 from pipeline.settings import Settings
 from pipeline.storage.build import BuildDatabase
 from pipeline.storage.warehouse import Warehouse
 
+# The assets that the latest build without Dagster computed.
+COMPUTED = []
 CLUBS = ("Northby", "Southam", "Eastwick", "Westmere")
 SEASON_HEADER = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HST,AST,B365H,B365D,B365A"
 FIXTURES_HEADER = "Div,Date,Time,HomeTeam,AwayTeam,B365H,B365D,B365A"
@@ -78,6 +84,10 @@ class User:
     def rows(self, sql, **parameters):
         return Warehouse.open(self.home).query(sql, **parameters).rows()
 
+    def private_rows(self, sql):
+        with BuildDatabase.open(self.home) as db:
+            return db.query(sql).rows()
+
     def problems(self, kind):
         return [problem["reason"] for problem in self.sees("status") if problem["kind"] == kind]
 
@@ -102,12 +112,45 @@ def finished(process):
     return output
 
 
+run_with_dagster = jobs._run
+
+
 def run_without_dagster(home, job, seasons, **options):
     """The same steps and checks, without Dagster's bookkeeping or the report."""
     as_of = clock.parse_time(options["as_of"]) if options.get("as_of") else None
     with BuildDatabase.open(home) as db:
-        build = Build(db, home, Settings.load(home), as_of, as_of or clock.now(), job == "weekly")
-        list(run_steps(build, BUILDERS.keys() - {"report"}))
+        build = Build(db, home, Settings.load(home), as_of, job == "weekly")
+        COMPUTED[:] = [
+            name
+            for name, asset in ASSETS.items()
+            if name != "report" and bring_up_to_date(build, asset).was_computed
+        ]
+
+
+def launch(user, job="weekly", seasons=("2024-25", "2024-25"), **options):
+    """A run as the Dagster UI would launch it. `job` is a job's name or a selection of assets."""
+    with open_instance(user.home) as instance:
+        definition = defs.resolve_job_def(job if isinstance(job, str) else "backfill")
+        if not isinstance(job, str):
+            options["asset_selection"] = sorted(job.resolve(defs.resolve_asset_graph()))
+        return definition.execute_in_process(
+            instance=instance,
+            tags=register_seasons(instance, user.home, *seasons),
+            raise_on_error=False,
+            **options,
+        )
+
+
+def failures(run):
+    return {
+        event.step_key: event.step_failure_data.user_failure_data.description
+        for event in run.get_step_failure_events()
+    }
+
+
+def write_report(db, folder):
+    write_atomically(path := folder / "index.html", document(db))
+    return path
 
 
 def result(day, home, away, score=(1, 0), shots=(12, 9, 4, 3), odds=(2.1, 3.4, 3.6), division="E0"):

@@ -24,15 +24,17 @@ def test_every_result_is_a_match(real_data, real_warehouse):
     assert one(real_warehouse, "select count(*) from matches where source = 'football-data'") == (
         rows,
     )
-    lost = "select count(*) from sightings anti join match_links using (source, source_id) anti join unmatched using (source, source_id) where status = 'played'"
-    assert one(real_warehouse, lost) == (0,)
+    lost = "select count(*) from sightings where status = 'played' and match_id is null"
+    assert one(real_warehouse, lost) <= one(
+        real_warehouse, "select count(*) from problems where kind = 'match left out'"
+    )
 
 
 def test_league_commentary_joins_football_data_and_never_wrongly(real_warehouse):
     joined = """
-        from reports as r left join match_links using (source, source_id) left join matches as m using (match_id)
-        left join commentary_quality as q using (sighting_id) join sightings as s on s.source_id = r.source_id
-        where r.has_commentary and r.status = 'played' and s.competition in ('E0', 'E1', 'E3', 'D1', 'F1')
+        from sightings as r semi join commentary using (source, source_id)
+        left join matches as m using (match_id) left join commentary_quality as q using (match_id, source)
+        where r.status = 'played' and r.competition in ('E0', 'E1', 'E3', 'D1', 'F1')
     """
     total, used = one(
         real_warehouse,
@@ -70,7 +72,7 @@ def test_the_known_traps(real_warehouse):
 def test_attempts_equal_official_shots(real_warehouse, source, competitions, within_one):
     gaps = real_warehouse.column(
         """select abs(attempts - official_shots) from commentary_quality as q join matches using (match_id)
-        where q.source = $source and competition in $competitions and fault is distinct from 'abandoned'""",
+        where q.source = $source and q.competition in $competitions and fault is distinct from 'abandoned'""",
         source=source,
         competitions=competitions,
     )
@@ -79,10 +81,7 @@ def test_attempts_equal_official_shots(real_warehouse, source, competitions, wit
 
 
 def test_attempts_get_a_type(real_warehouse):
-    assert (
-        one(real_warehouse, "select count(attempt_type) / count(*) from parsed_attempts")[0]
-        >= 0.999
-    )
+    assert one(real_warehouse, "select count(attempt_type) / count(*) from attempts")[0] >= 0.999
 
 
 def test_the_championship_of_2018_19(real_home):

@@ -1,5 +1,7 @@
 """The market's own probabilities, and how a bet's price compares with the closing one."""
 
+from typing import Literal
+
 import polars as pl
 
 from pipeline.betting.settlement import IS_LAY, NET_ODDS
@@ -14,7 +16,7 @@ BOOKS: dict[str, dict[str, str | None]] = {
 
 
 def market_prices(market_odds: pl.DataFrame) -> pl.DataFrame:
-    """One row a match, with the margin removed by the power method."""
+    """One row a match, with the overround removed by the power method."""
     prices = market_odds.select("match_id").unique()
     for time, is_closing in (("early", False), ("close", True)):
         for market, names in BOOKS.items():
@@ -33,29 +35,7 @@ def market_prices(market_odds: pl.DataFrame) -> pl.DataFrame:
 
 def with_closing_value(bets: pl.DataFrame, prices: pl.DataFrame) -> pl.DataFrame:
     """Add the fair `closing_odds` and `clv`, where the market closed on the very same bet."""
-    market, selection, line = pl.col("market"), pl.col("selection"), pl.col("line")
-
-    def either(first: str, probability: pl.Expr) -> pl.Expr:
-        return pl.when(selection == first).then(probability).otherwise(1 - probability)
-
-    results = pl.sum_horizontal(
-        (
-            selection.str.contains(result) * pl.col(f"close_{result}")
-            for result in ("home", "draw", "away")
-        ),
-        ignore_nulls=False,
-    )
-    home_line = pl.when(selection == "home").then(line).otherwise(-line)
-    back = (
-        pl.when(market.is_in(["match_odds", "double_chance"]))
-        .then(results)
-        .when(market == "draw_no_bet")
-        .then(results / (1 - pl.col("close_draw")))
-        .when((market == "total") & (line == 2.5))
-        .then(either("over", pl.col("close_over")))
-        .when((market == "handicap") & (home_line == pl.col("close_line")))
-        .then(either("home", pl.col("close_cover")))
-    )
+    back = market_probability("close")
     closing = prices.select("match_id", "^close_.*$")
     return (
         bets.join(closing, on="match_id", how="left")
@@ -63,4 +43,31 @@ def with_closing_value(bets: pl.DataFrame, prices: pl.DataFrame) -> pl.DataFrame
             closing_odds=1 / back, clv=NET_ODDS * pl.when(IS_LAY).then(1 - back).otherwise(back) - 1
         )
         .drop(closing.drop("match_id").columns)
+    )
+
+
+def market_probability(time: Literal["early", "close"]) -> pl.Expr:
+    """The market's fair chance of a row's selection, or null where it did not price that bet."""
+    market, selection, line = pl.col("market"), pl.col("selection"), pl.col("line")
+
+    def either(first: str, probability: pl.Expr) -> pl.Expr:
+        return pl.when(selection == first).then(probability).otherwise(1 - probability)
+
+    results = pl.sum_horizontal(
+        (
+            selection.str.contains(result) * pl.col(f"{time}_{result}")
+            for result in ("home", "draw", "away")
+        ),
+        ignore_nulls=False,
+    )
+    home_line = pl.when(selection == "home").then(line).otherwise(-line)
+    return (
+        pl.when(market.is_in(["match_odds", "double_chance"]))
+        .then(results)
+        .when(market == "draw_no_bet")
+        .then(results / (1 - pl.col(f"{time}_draw")))
+        .when((market == "total") & (line == 2.5))
+        .then(either("over", pl.col(f"{time}_over")))
+        .when((market == "handicap") & (home_line == pl.col(f"{time}_line")))
+        .then(either("home", pl.col(f"{time}_cover")))
     )

@@ -1,14 +1,15 @@
 """Why a selection is not to be bet on now."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
 STARTED = "the match has started"
+HOLD_FACTS = ("starts_at", "kickoff", "match_date", "priced_at", "price_expires_at", "obstacle")
 
 
 def hold_reason(selection: Mapping[str, Any], now: datetime) -> str | None:
-    """`selection` is a row of `upcoming_bets` or `selections`."""
+    """`selection` has the HOLD_FACTS. Its `obstacle` comes from `obstacles.sql`."""
     if selection["starts_at"] <= now:
         return (
             STARTED
@@ -19,13 +20,3 @@ def hold_reason(selection: Mapping[str, Any], now: datetime) -> str | None:
         return f"the price is from {selection['priced_at']:%d %b}, too old to trust"
     reason: str | None = selection["obstacle"]
     return reason
-
-
-def held_back(selections: Iterable[Mapping[str, Any]], now: datetime) -> list[str]:
-    """A sentence for each match and reason. A match that has started needs none."""
-    sentences = (
-        f"Held back {row['home_team']} v {row['away_team']}: {reason}."
-        for row in selections
-        if (reason := hold_reason(row, now)) not in (None, STARTED)
-    )
-    return list(dict.fromkeys(sentences))

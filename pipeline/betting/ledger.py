@@ -13,8 +13,11 @@ COLUMNS = (
 ).split()
 
 
-def ledger_rows(bets: pl.DataFrame, market_prices: pl.DataFrame, bank: float) -> pl.DataFrame:
-    """A bet whose `verdict` is void or cancelled returns its stake."""
+def ledger_rows(bets: pl.DataFrame, market_prices: pl.DataFrame, banks: pl.Expr) -> pl.DataFrame:
+    """A bet whose `verdict` is void or cancelled returns its stake.
+
+    `banks` gives each book and strategy's bank before these bets.
+    """
     called_off = pl.col("verdict").is_in(["void", "cancelled"]).fill_null(False)
     return (
         with_closing_value(settle(bets), market_prices)
@@ -26,7 +29,7 @@ def ledger_rows(bets: pl.DataFrame, market_prices: pl.DataFrame, bank: float) ->
         )
         .sort("book", "strategy", "match_date", "placed_at", "bet_id")
         .with_columns(
-            bank=bank + pl.col("profit").fill_null(0).cum_sum().over("book", "strategy").round(8)
+            bank=(banks + pl.col("profit").fill_null(0).cum_sum().over("book", "strategy")).round(8)
         )
         .select(COLUMNS)
     )

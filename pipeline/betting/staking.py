@@ -1,56 +1,68 @@
 """How much to risk on each bet."""
 
+from math import inf
+
 import polars as pl
 
 from pipeline.betting.published import tier_shares
-from pipeline.betting.settlement import RISK_PER_STAKE, settle
+from pipeline.betting.settlement import RISK_PER_STAKE
 from pipeline.betting.strategy import Strategy
+from pipeline.core.clock import DAYS_INTO_ROUND
+
+_DAY = pl.col("match_date")
+ROUND = (_DAY - pl.duration(days=_DAY.dt.weekday().replace_strict(DAYS_INTO_ROUND))).alias("round")
+# Skip a round's stakes once less than this share of the bank is left under its cap.
+SMALLEST_SHARE = 1e-4
 
 
-def bank_shares(bets: pl.DataFrame, strategy: Strategy, tiers: pl.DataFrame) -> pl.DataFrame:
-    """Add `bank_share`, the share of the bank at risk, and `wanted_share`, the same before any cap.
-
-    A round is the bets with one `cutoff`.
-    """
-    share = _share(bets, strategy, tiers)
+def with_wanted_share(bets: pl.DataFrame, strategy: Strategy) -> pl.DataFrame:
+    """Add `wanted_share`: the share of the bank to risk, before any cap on its round."""
+    share = _share(bets, strategy)
     if strategy.full_stake_uncertainty is not None:
         sureness = strategy.full_stake_uncertainty / pl.col("uncertainty")
         share *= sureness.clip(upper_bound=1).fill_null(1)
-    bets = bets.with_columns(wanted_share=share, bank_share=share).filter(pl.col("bank_share") > 0)
-    return bets if strategy.round_cap is None else capped(bets, strategy.round_cap)
+    return bets.with_columns(wanted_share=share).filter(pl.col("wanted_share") > 0)
 
 
-def stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
-    """Add `stake`, from `bank_share` of a fixed bank."""
-    return bets.with_columns(stake=(pl.col("bank_share") * bank / RISK_PER_STAKE).round(10))
+def stake(
+    bets: pl.DataFrame, strategy: Strategy, bank: float, earlier: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """Add `bank_share` and `stake`, round by round. Both are 0 where the cap or bank is spent.
 
-
-def compounded_stakes(bets: pl.DataFrame, bank: float) -> pl.DataFrame:
-    """Add `stake`, from the bank as it stood before each round. An empty bank stops the bets."""
-    # A round cannot risk more than the bank holds.
-    bets = capped(bets, 1.0)
-    returns = (
-        settle(stakes(bets, 1.0))
-        .group_by("cutoff")
-        .agg(growth=(1 + pl.col("profit").sum()).clip(lower_bound=0))
-        .sort("cutoff")
-        .with_columns(pl.col("growth").cum_prod().shift(fill_value=1))
+    `earlier` is the book so far: its bets' `match_date`, `liability` and `profit`. A compounding
+    bank also grows by the `unit_profit` (a point risked) of these bets, where they have one.
+    """
+    spent, profit, cap = {}, 0.0, strategy.round_cap or inf
+    if earlier is not None:
+        # No book can risk more than its bank in one round.
+        cap = min(cap, 1)
+        spent = dict(earlier.group_by(ROUND).agg(pl.col("liability").sum()).rows())
+        profit = float(earlier["profit"].sum())
+    wanted = pl.col("wanted_share")
+    gain = wanted * (pl.col("unit_profit") if "unit_profit" in bets else 0)
+    rounds = []
+    for day, total, gained in (
+        bets.group_by(ROUND).agg(wanted.sum(), gain=gain.sum()).sort("round").rows()
+    ):
+        funds = max(bank + profit * strategy.compounding, 0)
+        room = cap - spent.get(day, 0) / funds if funds else 0
+        scale = min(room / total, 1) if room > SMALLEST_SHARE else 0
+        profit += funds * scale * gained
+        rounds.append((day, funds, scale))
+    schema = {"round": pl.Date, "funds": pl.Float64, "scale": pl.Float64}
+    share = wanted * pl.col("scale")
+    return (
+        bets.with_columns(ROUND)
+        .join(pl.DataFrame(rounds, schema, orient="row"), on="round", maintain_order="left")
+        .with_columns(bank_share=share, stake=(share * pl.col("funds") / RISK_PER_STAKE).round(10))
+        .drop(*schema)
     )
-    grown = stakes(bets, bank).join(returns, on="cutoff")
-    staked = grown.with_columns((pl.col("stake") * pl.col("growth")).round(10)).drop("growth")
-    return staked.filter(pl.col("stake") > 0)
 
 
-def capped(bets: pl.DataFrame, round_cap: float, by: str = "cutoff") -> pl.DataFrame:
-    room = round_cap / pl.col("bank_share").sum().over(by)
-    return bets.with_columns(pl.col("bank_share") * room.clip(upper_bound=1))
-
-
-def _share(bets: pl.DataFrame, strategy: Strategy, tiers: pl.DataFrame) -> pl.Expr:
+def _share(bets: pl.DataFrame, strategy: Strategy) -> pl.Expr:
     if strategy.staking == "flat":
         return pl.lit(strategy.flat_share)
     if strategy.staking == "kelly":
         kelly = pl.col("edge") / (pl.col("net_odds") - 1)
         return (strategy.kelly_fraction * kelly).clip(0, strategy.kelly_cap)
-    by_margin = tiers["margin_above", "bank_share"].rows()
-    return pl.lit(pl.Series(tier_shares(bets["margin"].to_numpy(), by_margin)))
+    return pl.lit(pl.Series(tier_shares(bets["margin"].to_numpy())))

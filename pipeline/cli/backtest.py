@@ -1,11 +1,12 @@
 """`backtest`: the models against the closing price, and the strategies against luck."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from pipeline.cli.betting import Split, show_split, splits
+from pipeline.cli.betting import Split, show_split
 from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show, table
 from pipeline.cli.reading import (
     CompetitionsOption,
@@ -20,8 +21,8 @@ from pipeline.cli.reading import (
 from pipeline.core.clock import FIRST_REPORTING_SEASON
 from pipeline.core.errors import XgbetError
 from pipeline.core.progress import say
-from pipeline.storage.queries import IN_SCOPE, model_sql, narrowed
-from pipeline.storage.warehouse import Row, Warehouse
+from pipeline.storage.warehouse import Row
+from pipeline.views.backtest import Evidence
 
 MODELS: Layout = {
     "Model": "{model}",
@@ -101,14 +102,14 @@ def backtest(
     one_of(strategy, settings["strategies"], "strategy")
     parameters = scope(competition or settings["bet_on"], first, last)
     if first is None:
-        [latest] = warehouse.column(f"select max(season) from ({Evidence.MATCHES})", **parameters)
+        latest = Evidence(warehouse, parameters).span()["last"]
         if latest and latest >= FIRST_REPORTING_SEASON:
             parameters["first_season"] = FIRST_REPORTING_SEASON
-    evidence = Evidence(warehouse, parameters, model, strategy)
+    evidence = Evidence(warehouse, parameters)
     span = evidence.span()
     warn_if_tuned_on(span["first"])
     if form is not Format.TABLE:
-        show(evidence.rows(part or Part.STRATEGIES), form)
+        show(_rows(evidence, part or Part.STRATEGIES, model=model, strategy=strategy), form)
         return
     if not span["matches"]:
         raise XgbetError("There are no played matches in those competitions and seasons.")
@@ -118,65 +119,26 @@ def backtest(
     ):
         _print(
             one,
-            evidence.rows(one),
+            _rows(evidence, one, model=model, strategy=strategy),
             brief=not (part or model),
             default_model=settings["default_model"],
         )
 
 
-class Evidence:
-    """The back-test's SQL models, run again on the matches that were asked for."""
-
-    MATCHES = f"from main.matches where status = 'played' and stage = 'league' and {IN_SCOPE}"
-    BETS = f"from main.ledger semi join ({MATCHES}) using (match_id) where book = 'backtest'"
-
-    def __init__(
-        self,
-        warehouse: Warehouse,
-        parameters: dict[str, object],
-        model: str | None,
-        strategy: str | None,
-    ) -> None:
-        self._warehouse, self._parameters = warehouse, parameters
-        self._only = {"model": model, "strategy": strategy}
-
-    def span(self) -> Row:
-        about = f"""select count(*) as matches, min(season) as first, max(season) as last,
-            string_agg(distinct competition, ', ' order by competition) as leagues
-            from ({self.MATCHES})"""
-        return self._warehouse.rows(about, **self._parameters)[0]
-
-    def rows(self, part: Part) -> list[Row]:
-        rows = self._all_rows(part)
-        return [
-            row
-            for row in rows
-            if all(name in (None, row.get(key, name)) for key, name in self._only.items())
-        ]
-
-    def _all_rows(self, part: Part) -> list[Row]:
-        match part:
-            case Part.MODELS | Part.WEEKS:
-                return [
-                    row
-                    for row in self._model("model_scores")
-                    if row["split"] == ("week" if part is Part.WEEKS else "all")
-                ]
-            case Part.CALIBRATION:
-                return self._model("model_calibration")
-            case Part.CLV:
-                return self._model("clv_by_season", ledger=self.BETS)
-            case Part.SPLITS:
-                return splits(self._warehouse, self.BETS, self._parameters)
-        from pipeline.betting.records import records
-
-        compared = len(self._warehouse.settings()["strategies"])
-        return records(self._warehouse.query(self.BETS, **self._parameters), compared).to_dicts()
-
-    def _model(self, name: str, **tables: str) -> list[Row]:
-        return self._warehouse.rows(
-            narrowed(model_sql(name), judged_matches=self.MATCHES, **tables), **self._parameters
-        )
+def _rows(evidence: Evidence, part: Part, **only: str | None) -> list[Row]:
+    parts: dict[Part, Callable[[], list[Row]]] = {
+        Part.MODELS: evidence.scores,
+        Part.WEEKS: lambda: evidence.scores("week"),
+        Part.CALIBRATION: evidence.calibration,
+        Part.SPLITS: evidence.splits,
+        Part.CLV: evidence.clv,
+        Part.STRATEGIES: evidence.records,
+    }
+    return [
+        row
+        for row in parts[part]()
+        if all(name in (None, row.get(key, name)) for key, name in only.items())
+    ]
 
 
 def _print(part: Part, rows: list[Row], *, brief: bool, default_model: str) -> None:

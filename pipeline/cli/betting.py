@@ -1,6 +1,5 @@
 """`bets` and `ledger`."""
 
-import json
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import groupby
@@ -9,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from pipeline.betting.holds import held_back, hold_reason
 from pipeline.cli.output import Format, FormatOption, Layout, Row, paragraph, show, table
 from pipeline.cli.reading import (
     CompetitionsOption,
@@ -24,8 +22,8 @@ from pipeline.cli.reading import (
 from pipeline.core import clock
 from pipeline.core.progress import say
 from pipeline.markets.wording import describe
-from pipeline.storage.queries import IN_SCOPE, model_sql, narrowed
-from pipeline.storage.warehouse import Warehouse
+from pipeline.views import status, week
+from pipeline.views.backtest import IN_SCOPE, Evidence
 
 
 def _brief(bet: Row) -> str:
@@ -82,15 +80,7 @@ SPLIT: Layout = {
     "CLV": "{clv:+.1%}",
 }
 LATEST_BETS = 15
-PRICED = """
-    select distinct strategy from strategy_games
-    semi join (from matches where coalesce(kickoff, match_date) > $now) using (match_id)
-"""
-UNUSED_MARKETS = """
-    select distinct market from odds
-    semi join (from matches where match_date >= $today) using (match_id)
-    where is_own and market not in $covered order by market
-"""
+IN_ORDER = "book, strategy, match_date, placed_at, bet_id"
 
 
 class Book(StrEnum):
@@ -119,56 +109,42 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
     """
     warehouse = open_warehouse()
     settings = warehouse.settings()
-    names: list[str] = (
-        [strategy]
-        if strategy and one_of(strategy, settings["strategies"], "strategy")
-        else settings["strategies"]
-    )
+    one_of(strategy, settings["strategies"], "strategy")
     now = settings["as_of"] or clock.now()
-    upcoming = warehouse.rows("from selections where strategy in $names", names=names)
-    free = [
-        {name: row[name] for name in SELECTION_COLUMNS}
-        for row in upcoming
-        if not hold_reason(row, now)
-    ]
-    priced = set(warehouse.column(PRICED, now=now))
-
-    def nothing(*strategies: str) -> str:
-        if held_back((row for row in upcoming if row["strategy"] in strategies), now):
-            return "Nothing to bet on yet: every selection is held back."
-        if priced.intersection(strategies):
-            return "No value this week."
-        return "No upcoming match has odds at your bookmakers. `xgbet run` fetches them."
-
-    if stale := warehouse.column("select source from source_freshness where is_stale"):
+    chosen = [one for one in week.strategies(warehouse, now) if strategy in (None, one["name"])]
+    free = [row for one in chosen for row in one["bets"]]
+    if stale := [row["source"] for row in status.freshness(warehouse) if row["is_stale"]]:
         say(f"Stale: {', '.join(stale)}. Prices may miss recent matches. See `xgbet status`.")
     if form is not Format.TABLE:
-        show(free, form, empty=nothing(*names), columns=SELECTION_COLUMNS)
+        rows = [{name: row[name] for name in SELECTION_COLUMNS} for row in free]
+        show(rows, form, empty=_why_nothing(chosen), columns=SELECTION_COLUMNS)
     else:
-        for name in names:
-            own = [row for row in free if row["strategy"] == name]
-            _strategy_section(warehouse, name, own, nothing(name))
+        for one in chosen:
+            _strategy_section(one)
         if free:
             has_lay = any(row["side"] == "lay" for row in free)
             has_earlier = any(row["was_recorded_earlier"] for row in free)
             paragraph(KEY + LAYS * has_lay + EARLIER * has_earlier)
-    for sentence in held_back(upcoming, now):
+    for sentence in week.held_back([row for one in chosen for row in one["held"]]):
         say(sentence)
-    strategies = json.loads(settings["all_settings"])["strategies"].values()
-    covered = [market for one in strategies for market in one["markets"]]
-    if unused := warehouse.column(UNUSED_MARKETS, covered=covered, today=now.date()):
+    if unused := week.unused_markets(warehouse, now):
         say(f"No strategy's `markets` has {' or '.join(unused)}, so your own odds there go unused.")
 
 
-def _strategy_section(warehouse: Warehouse, name: str, rows: Sequence[Row], nothing: str) -> None:
+def _why_nothing(strategies: Sequence[Row]) -> str:
+    if any(one["held"] for one in strategies):
+        return "Nothing to bet on yet: every selection is held back."
+    if any(one["priced"] for one in strategies):
+        return "No value this week."
+    return "No upcoming match has odds at your bookmakers. `xgbet run` fetches them."
+
+
+def _strategy_section(strategy: Row) -> None:
     record = "It has no back-test at your bookmakers yet, so there is no reason to trust it."
-    for past in warehouse.rows("from recent_records where strategy = $name", name=name):
-        clv = "" if past["clv"] is None else f" Closing-line value {past['clv']:+.1%}."
-        record = (
-            f"Back-test, {past['first_season']} to {past['last_season']}: {past['verdict']}{clv}"
-        )
-    paragraph(record, title=name)
-    table(rows, SELECTIONS) if rows else paragraph(nothing)
+    for past in (one for one in strategy["records"] if one["book"] == "backtest"):
+        record = "Back-test, {first_season} to {last_season}: {verdict}".format_map(past)
+    paragraph(record, title=strategy["name"])
+    table(strategy["bets"], SELECTIONS) if strategy["bets"] else paragraph(_why_nothing([strategy]))
 
 
 def ledger(
@@ -203,14 +179,19 @@ def ledger(
     warn_if_tuned_on(warehouse.column(first_season, **parameters)[0])
     if by is None and form is not Format.TABLE:
         columns = list(warehouse.types("ledger"))
-        show(warehouse.rows(chosen, **parameters), form, empty=empty, columns=columns)
+        show(
+            warehouse.rows(f"{chosen} order by {IN_ORDER}", **parameters),
+            form,
+            empty=empty,
+            columns=columns,
+        )
         return
     if competition or first or last:
-        rows = splits(warehouse, chosen, parameters)
+        rows = Evidence(warehouse, parameters).splits(chosen)
     else:
         rows = [
             row
-            for row in warehouse.rows("from ledger_splits")
+            for row in warehouse.rows("from ledger_splits order by book, strategy, position")
             if book in (None, row["book"]) and strategy in (None, row["strategy"])
         ]
     rows = [row for row in rows if row["split"] == (by or Split.ALL)]
@@ -236,17 +217,6 @@ def _latest_bets(rows: Sequence[Row], empty: str) -> None:
         say(empty)
     for (book, strategy), own in groupby(rows, itemgetter("book", "strategy")):
         table(list(own), BETS, f"The latest bets: {strategy} in the {book} book")
-
-
-def splits(
-    warehouse: Warehouse, chosen_bets: str, parameters: dict[str, object]
-) -> list[dict[str, object]]:
-    query = narrowed(
-        model_sql("ledger_splits"),
-        ledger=chosen_bets,
-        matches=f"from main.matches where {IN_SCOPE}",
-    )
-    return warehouse.rows(query, **parameters)
 
 
 def show_split(rows: list[dict[str, object]], empty: str) -> None:

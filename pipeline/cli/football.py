@@ -14,6 +14,7 @@ from pipeline.core.competitions import COMPETITIONS
 from pipeline.core.errors import XgbetError
 from pipeline.identity.lookup import find_club
 from pipeline.storage.warehouse import Warehouse
+from pipeline.views import leagues
 
 CompetitionArgument = Annotated[str | None, typer.Argument(help="Such as E0 or Championship.")]
 LEAGUE_TABLE = {
@@ -73,13 +74,7 @@ def table(
         else next((c for c in COMPETITIONS if c in held), "E0")
     )
     season = _season(warehouse, "league_tables", season, code)
-    rows = warehouse.rows(
-        """from league_tables
-        where competition = $code and season = $season and venue = $venue order by rank""",
-        code=code,
-        season=season,
-        venue=venue.value,
-    )
+    rows = [row for row in leagues.tables(warehouse, code, season) if row["venue"] == venue]
     share = sum(row["commentary_share"] for row in rows) / max(len(rows), 1)
     title = (
         f"{COMPETITIONS[code].name} {season}, {venue}. {share:.0%} of matches have commentary xG."
@@ -106,16 +101,9 @@ def players(
     warehouse = open_warehouse()
     code = competition_code(competition) if competition else None
     season = _season(warehouse, "player_xg", season, code)
-    rows = warehouse.rows(
-        """from player_xg
-        where season = $season and competition = coalesce($code, competition)
-            and team = coalesce($team, team)
-        order by xg desc, player, team, competition limit $limit""",
-        season=season,
-        code=code,
-        team=find_club(warehouse.club_names(), team)["club"] if team else None,
-        limit=limit or (20 if form is Format.TABLE else None),
-    )
+    club = find_club(warehouse.club_names(), team)["club"] if team else None
+    limit = limit or (20 if form is Format.TABLE else None)
+    rows = leagues.players(warehouse, limit, code, season, club)[:limit]
     empty = "No commentary covers that. Import some, or try `xgbet run --commentary bbc`."
     show(rows, form, PLAYERS, title=f"Players by xG, {season}", empty=empty)
 

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -75,7 +74,7 @@ def run(
     from pipeline.ingest.downloads.commentary import has_backlog
     from pipeline.settings import Settings
 
-    home, started = Home.find(), clock.now()
+    home = Home.find()
     settings = Settings.load(home).with_commentary(commentary)
     offline = offline or home.is_offline
     if offline and not home.raw.exists():
@@ -89,7 +88,7 @@ def run(
         "as_of": as_of and clock.parse_time(as_of).isoformat(),
         "commentary": commentary,
     }
-    _run(
+    stale = _run(
         home,
         "weekly",
         clock.last_seasons(2 if offline else settings.downloads.history_seasons),
@@ -97,14 +96,16 @@ def run(
     )
     summary.built(home)
     summary.recorded(home)
-    publishers_answer = _failures(home, started).keys().isdisjoint(settings.commentary)
+    publishers_answer = not any(f"\n{name}: " in (stale or "") for name in settings.commentary)
     if not offline and publishers_answer and has_backlog(home, settings):
         say(
             "This week is priced. Now working back through commentary. "
             "Stop at any time, and the next run goes on."
         )
-        _run(home, "backfill", clock.last_seasons(settings.downloads.commentary_seasons), **options)
-    _stop_if_downloads_failed(home, started)
+        seasons = clock.last_seasons(settings.downloads.commentary_seasons)
+        stale = "\n".join(filter(None, (stale, _run(home, "backfill", seasons, **options))))
+    if stale:
+        raise XgbetError(stale)
 
 
 def backfill(
@@ -116,7 +117,7 @@ def backfill(
 
     Example: xgbet backfill 2019-20 2025-26
     """
-    home, started = Home.find(), clock.now()
+    home = Home.find()
     home.require_real()
     first, last = sorted((clock.parse_season(first), clock.parse_season(last or first)))
     if first < clock.FIRST_SEASON or last > clock.last_seasons(1)[1]:
@@ -124,9 +125,10 @@ def backfill(
             f"The seasons run from {clock.FIRST_SEASON} to {clock.last_seasons(1)[1]}."
         )
     _check_own_files(home)
-    _run(home, "backfill", (first, last), commentary=commentary)
+    stale = _run(home, "backfill", (first, last), commentary=commentary)
     summary.built(home)
-    _stop_if_downloads_failed(home, started)
+    if stale:
+        raise XgbetError(stale)
 
 
 def demo(
@@ -156,7 +158,7 @@ def ui(
 
     Example: xgbet ui --port 3000
     """
-    from pipeline.orchestration.instance import configure, open_instance, register_seasons
+    from pipeline.defs.instance import configure, open_instance, register_seasons
     from pipeline.settings import Settings
 
     home = Home.find()
@@ -169,7 +171,16 @@ def ui(
     # Dagster ends a sensor that takes a minute, and a stalled download can take longer.
     variables |= {"DAGSTER_SENSOR_GRPC_TIMEOUT_SECONDS": "600", "PYTHONWARNINGS": "ignore"}
     say(f"The Dagster UI is starting at http://127.0.0.1:{port}. Ctrl-C stops it.")
-    command = [sys.executable, "-m", "dagster", "dev", "--host", "127.0.0.1", "--port", str(port)]
+    command = [
+        sys.executable,
+        "-m",
+        "dagster_dg_cli.cli",
+        "dev",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+    ]
     os.chdir(home.dagster)
     os.execve(
         sys.executable,
@@ -178,10 +189,20 @@ def ui(
     )
 
 
-def _run(home: Home, job: str, seasons: tuple[str, str], **options: object) -> None:
-    from pipeline.orchestration.launch import run_job
+def update_ledger(home: Home) -> None:
+    """After a bet is entered. Other settings, or a replay, need more than the ledger built."""
+    from pipeline.defs.launch import ledger_can_be_updated_alone
 
-    run_job(home, job, seasons, options)
+    job = "new_bet" if ledger_can_be_updated_alone(home) else "backfill"
+    if job == "backfill":
+        say("Building the tables for today and your present settings.")
+    _run(home, job, clock.last_seasons(1), offline=True)
+
+
+def _run(home: Home, job: str, seasons: tuple[str, str], **options: object) -> str | None:
+    from pipeline.defs.launch import run_job
+
+    return run_job(home, job, seasons, options)
 
 
 def _check_own_files(home: Home) -> None:
@@ -192,21 +213,3 @@ def _check_own_files(home: Home) -> None:
     Settings.load(home)
     read_aliases(home.aliases)
     read_corrections(home.corrections)
-
-
-def _failures(home: Home, since: datetime) -> dict[str, list[str]]:
-    from pipeline.ingest.downloads.logbook import Logbook
-
-    attempts = Logbook(home).attempts()
-    return {source: errors for source, (at, errors) in attempts.items() if errors and at >= since}
-
-
-def _stop_if_downloads_failed(home: Home, since: datetime) -> None:
-    failed = _failures(home, since)
-    for source, errors in failed.items():
-        for error in errors[:NOTES_SHOWN]:
-            say(f"{source}: {error}")
-    if failed:
-        raise XgbetError(
-            f"These are stale, because downloads failed: {', '.join(failed)}. The rest was built."
-        )

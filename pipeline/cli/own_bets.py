@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from pipeline.cli.jobs import update_ledger
 from pipeline.cli.reading import competition_code, open_warehouse
 from pipeline.cli.summary import count
 from pipeline.core import clock
@@ -74,7 +75,7 @@ def add(
         f"Entered {bet_id}: {describe(bet.model_dump())} at {bet.odds:.4g} for {bet.stake:,.2f}, "
         f"in {bet.home_team} v {bet.away_team} on {bet.match_date}."
     )
-    _update_ledger(place)
+    update_ledger(place)
 
 
 @app.command()
@@ -101,7 +102,7 @@ def load(
     bets = real_bets.real_bets(warehouse, settings, typed, str(file))
     new = real_bets.enter(home, warehouse, settings, bets, skip_entered=True)
     say(f"Entered {count(len(new), 'bet')}, and had {len(bets) - len(new)} already.")
-    _update_ledger(home)
+    update_ledger(home)
 
 
 @app.command()
@@ -116,10 +117,4 @@ def cancel(bet_id: Annotated[str, typer.Argument(help="Such as real-3.")]) -> No
     home = Home.find()
     real_bets.cancel(home, Settings.load(home), bet_id.strip().lower())
     say(f"Cancelled {bet_id}.")
-    _update_ledger(home)
-
-
-def _update_ledger(home: Home) -> None:
-    from pipeline.assets.runner import rebuild_from
-
-    rebuild_from(home, "journal_bets")
+    update_ledger(home)

@@ -26,7 +26,7 @@ AGAINST_THE_ODDS: Layout = {
     "Selection": "{name}",
     "Odds": "{odds:.2f}",
     "Implied": "{implied:.1%}",
-    "No margin": "{market_probability:.1%}",
+    "Fair": "{market_probability:.1%}",
     "Model": "{probability:.1%}",
     "Margin": lambda row: f"{100 * row['margin']:+.1f}",
     "Stake": "{stake:.2f}",
@@ -46,7 +46,7 @@ def price(
         tuple[str, str, str] | None, typer.Option(help="Home, draw and away odds, to judge.")
     ] = None,
     margin: Annotated[
-        str, typer.Option(help="Remove the margin by power, proportional or shin.")
+        str, typer.Option(help="Remove the overround by power, proportional or shin.")
     ] = "power",
     form: FormatOption = Format.TABLE,
 ) -> None:

@@ -53,7 +53,7 @@ def one_of(name: str | None, known: list[str], what: str) -> str | None:
 
 
 def scope(competitions: list[str] | None, first: str | None, last: str | None) -> dict[str, object]:
-    """The parameters of `pipeline.queries.IN_SCOPE`."""
+    """The parameters of `views.backtest.IN_SCOPE`."""
     codes = [competition_code(name) for names in competitions or () for name in names.split(",")]
     first_season, first_day = _bound(first)
     last_season, last_day = _bound(last)

@@ -5,42 +5,16 @@ from typing import Annotated
 
 import typer
 
-from pipeline.betting.holds import held_back
 from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show
 from pipeline.cli.reading import open_warehouse
 from pipeline.core import clock
+from pipeline.core.files import write_atomically
 from pipeline.core.home import Home
 from pipeline.core.progress import printable, say
 from pipeline.storage.warehouse import Warehouse
+from pipeline.views import status as views
+from pipeline.views import week
 
-TOTALS = """
-    select
-        (select count(*) from match_xg) as matches,
-        (select count(*) from match_xg where xg_source = 'commentary') as with_commentary,
-        (select count(*) from problems) as problems
-"""
-NEWLY_UNPRICED = """
-    select home_team, away_team, match_date
-    from unpriced_matches join matches using (match_id), settings
-    where starts_at > (
-        select max(ran_at, 2)[2] from journal_runs
-        where book = if(as_of is null, 'paper', 'replay') and ran_at <= coalesce(as_of, ran_at)
-    )
-    order by starts_at, match_id
-"""
-COVERAGE = """
-    select
-        competition,
-        min(season) as first_season,
-        max(match_date) as last_result,
-        count(*) as matches,
-        count(*) filter (xg_source = 'commentary') as commentary,
-        count(*) filter (xg_source = 'provider') as provider,
-        count(*) filter (xg_source = 'shots') as shots,
-        count(*) filter (xg_source = 'goals') as goals
-    from matches join match_xg using (match_id)
-    group by competition order by count(*) desc, competition
-"""
 COVERAGE_TABLE = {
     "": "{competition}",
     "From": "{first_season}",
@@ -66,22 +40,25 @@ def count(number: int, noun: str) -> str:
 
 
 def built(home: Home) -> None:
-    [totals] = Warehouse.open(home).rows(TOTALS)
-    matches = count(totals["matches"], "match")
-    line = f"Built {matches}, {totals['with_commentary']:,} with commentary xG."
-    problems = f" `xgbet status` lists {count(totals['problems'], 'thing')} set aside or to check."
-    say(line + (problems if totals["problems"] else ""))
+    warehouse = Warehouse.open(home)
+    coverage, problems = views.coverage(warehouse), len(views.problems(warehouse))
+    matches, with_commentary = (
+        sum(row[name] for row in coverage) for name in ("matches", "commentary")
+    )
+    line = f"Built {count(matches, 'match')}, {with_commentary:,} with commentary xG."
+    more = f" `xgbet status` lists {count(problems, 'thing')} set aside or to check."
+    say(line + (more if problems else ""))
 
 
 def recorded(home: Home) -> None:
     warehouse = Warehouse.open(home)
-    as_of = warehouse.settings()["as_of"]
-    [new] = warehouse.column("select count(*) from journal_bets where is_new")
-    say(f"Recorded {count(new, 'new bet')} in the {'replay' if as_of else 'paper'} book.")
-    unrecorded = warehouse.rows("from selections where bet_id is null")
-    for sentence in held_back(unrecorded, as_of or clock.now()):
+    settings = warehouse.settings()
+    [new] = warehouse.column("select count(bet_id) from selections where not was_recorded_earlier")
+    say(f"Recorded {count(new, 'new bet')} in the {settings['book']} book.")
+    chosen = week.selections(warehouse, settings["as_of"] or clock.now())
+    for sentence in week.held_back([row for row in chosen if row["held"] and not row["bet_id"]]):
         say(sentence)
-    if unpriced := warehouse.rows(NEWLY_UNPRICED):
+    if unpriced := views.newly_unpriced(warehouse):
         names = ", ".join(f"{row['home_team']} v {row['away_team']}" for row in unpriced[:3])
         say(
             f"{count(len(unpriced), 'match')} kicked off unpriced since the last run, "
@@ -97,11 +74,11 @@ def report(
     Example: xgbet report
     """
     warehouse, home = open_warehouse(), Home.find()
-    page = home.report / "index.html"
+    page = home.report
     if not page.exists():
-        from pipeline.report.site import write_report
+        from pipeline.report.document import document
 
-        write_report(warehouse, home.report)
+        write_atomically(page, document(warehouse))
     print(page)
     if browser:
         webbrowser.open(page.as_uri())
@@ -116,20 +93,20 @@ def status(
     Example: xgbet status --all
     """
     warehouse = open_warehouse()
-    problems = warehouse.rows("from problems")
+    problems = views.problems(warehouse)
     if form is not Format.TABLE:
         show(problems, form, empty="Nothing was set aside.")
         return
     paragraph(f"{Home.find().root}, built {warehouse.settings()['built_at']:%Y-%m-%d %H:%M}.")
     show(
-        warehouse.rows(COVERAGE),
+        views.coverage(warehouse),
         form,
         COVERAGE_TABLE,
         title="Played matches, and where their xG came from",
         empty="No results yet.",
     )
     show(
-        warehouse.rows("from source_freshness"),
+        views.freshness(warehouse),
         form,
         SOURCES_TABLE,
         title="Sources",

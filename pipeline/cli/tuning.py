@@ -11,9 +11,8 @@ def tune() -> None:
 
     Example: xgbet tune > tuned.json
     """
-    from pipeline.assets.bets import offers
     from pipeline.tuning import tune
 
     warehouse = open_warehouse()
-    best_prices = offers(warehouse, ["match_odds"], ["Best price"], commission=0)
+    best_prices = warehouse.query("from offers where bookmaker = 'Best price'")
     print(json.dumps(tune.tune(warehouse.table("match_history"), best_prices, say), indent=2))

@@ -1,7 +1,7 @@
 """Times and seasons. Every time in xgbet's tables is UK time, without a zone."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from pipeline.core.errors import XgbetError
@@ -11,7 +11,8 @@ UK = ZoneInfo("Europe/London")
 FIRST_SEASON = "1993-94"
 # The models and `sharp` were tuned on the seasons before this.
 FIRST_REPORTING_SEASON = "2019-20"
-# Days since the last Tuesday or Friday, from Monday on.
+# A round runs from Friday to Monday, or from Tuesday to Thursday. These are the days since it
+# began, by ISO weekday.
 DAYS_INTO_ROUND = dict(enumerate([3, 0, 1, 2, 0, 1, 2], start=1))
 
 
@@ -28,11 +29,6 @@ def parse_time(text: str) -> datetime:
         return uk_time(datetime.fromisoformat(text.strip()))
     except ValueError:
         raise XgbetError(f"'{text}' is not a time. Write it as 2026-01-30 18:00.") from None
-
-
-def round_of(day: date) -> date:
-    """The Friday that begins the day's weekend, or the Tuesday that begins its midweek."""
-    return day - timedelta(DAYS_INTO_ROUND[day.isoweekday()])
 
 
 def season_of(day: date, competition: str | None = None) -> str:

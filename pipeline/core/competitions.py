@@ -34,29 +34,15 @@ class LeagueRules:
 
 
 COMPETITIONS = {
-    row["competition"]: Competition(
-        code=row["competition"],
-        name=row["name"],
-        country=row["country"],
-        tier=int(row["tier"]) if row["tier"] else None,
-        pairings_repeat=row["pairings_repeat"] == "true",
-        bbc_slug=row["bbc_slug"],
-        espn_slug=row["espn_slug"],
-        sporting_life_id=row["sporting_life_id"],
-    )
-    for row in data_rows("competitions.csv")
+    code: Competition(code, name, country, int(tier) if tier else None, repeats == "true", *ids)
+    for code, name, country, tier, repeats, *ids in map(dict.values, data_rows("competitions.csv"))
 }
 LEAGUES = tuple(code for code, one in COMPETITIONS.items() if not one.is_cup)
 # Each lower-case way of naming a competition, with its code.
 COMPETITION_CODES = {
-    spelling.lower(): competition.code
-    for competition in COMPETITIONS.values()
-    for spelling in (
-        competition.code,
-        competition.name,
-        competition.bbc_slug,
-        competition.espn_slug,
-    )
+    spelling.lower(): one.code
+    for one in COMPETITIONS.values()
+    for spelling in (one.code, one.name, one.bbc_slug, one.espn_slug)
     if spelling
 }
 _LEAGUE_RULES = [

@@ -59,7 +59,7 @@ class Home:
 
     @property
     def report(self) -> Path:
-        return self.root / "report"
+        return self.root / "report" / "index.html"
 
     @property
     def derived(self) -> Path:

@@ -1,7 +1,7 @@
 """Identity's findings as frames."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -11,69 +11,69 @@ from pipeline.identity.linking import Linker, alias_advice
 from pipeline.identity.names import Clubs
 from pipeline.identity.register import Pairing, Sighting
 
-UNMATCHED = dict.fromkeys(("source", "source_id", "kind", "reason"), pl.String)
-LINKS = {
-    **dict.fromkeys(("source", "source_id", "match_id"), pl.String),
-    "rank": pl.Int64,
-    "is_on_the_day": pl.Boolean,
+KEY = ["source", "source_id"]
+UNMATCHED = dict.fromkeys((*KEY, "kind", "reason"), pl.String)
+LINKS = dict.fromkeys((*KEY, "match_id", *Pairing._fields), pl.String()) | {
+    "rank": pl.Int64(),
+    "is_on_the_day": pl.Boolean(),
 }
 
 
-@dataclass(frozen=True)
-class Identities:
-    matches: pl.DataFrame
-    links: pl.DataFrame
+class Identities(NamedTuple):
+    # Each with its match, if it has one, and its `rank` among that match's, most trusted first.
+    sightings: pl.DataFrame
     club_names: pl.DataFrame
     unmatched: pl.DataFrame
 
 
-def clubs_from(aliases: pl.DataFrame) -> Clubs:
-    shipped, own = (
-        aliases.filter(is_own=is_own).select("country", "alias", "club").rows()
-        for is_own in (False, True)
-    )
-    return Clubs(shipped, own)
-
-
 def identify(
-    sightings: pl.DataFrame, aliases: pl.DataFrame, other_names: pl.DataFrame
+    sightings: pl.DataFrame,
+    clubs: Clubs,
+    known_names: Sequence[Mapping[str, Any]],
+    other_names: Iterable[tuple[str, str]],
 ) -> Identities:
-    """`other_names` (country, name) join `club_names` if they turn out to be known."""
+    """`known_names` come from other seasons. `other_names` are kept if they mean a known club."""
+    for known in known_names:
+        if known["has_played"]:
+            clubs.learn(known["country"], known["name"], known["club"])
     ordered = sightings.sort("last_copy", "match_date", "source_id", descending=True)
     is_described = pl.all_horizontal(pl.col("home_name", "away_name").is_not_null())
-    linker = Linker(clubs_from(aliases))
+    linker = Linker(clubs)
     linker.link(
         list(map(Sighting._make, ordered.filter(is_described).select(Sighting._fields).iter_rows()))
     )
-    for country, name in other_names.iter_rows():
-        linker.clubs.find(country, name)
-    identified = list(linker.register.identified())
+    for known in known_names:
+        if not clubs.find(known["country"], known["name"]):
+            clubs.learn(known["country"], known["name"], known["club"])
+    for country, name in other_names:
+        clubs.find(country, name)
     links = [
         (
             one.source,
             one.source_id,
             match_id,
+            *match.pairing,
             SOURCES.index(one.source) * 1000 + place,
             one is match.best or one.is_near(match.best),
         )
-        for match_id, match in identified
+        for match_id, match in linker.register.identified()
         for place, one in enumerate(match.sightings)
     ]
+    linked = sightings.join(pl.DataFrame(links, LINKS, orient="row"), on=KEY, how="left")
+    as_linked = {name: pl.coalesce(f"{name}_right", name) for name in Pairing._fields[:3]}
     undescribed = ordered.filter(~is_described, pl.col("status").ne_missing("postponed"))
+    unmatched = pl.DataFrame(list(_unmatched(linker, undescribed)), UNMATCHED, orient="row")
+    names = dict.fromkeys(("country", "name", "club"), pl.String)
     return Identities(
-        matches=pl.DataFrame(
-            [(match_id, *match.pairing) for match_id, match in identified],
-            schema=dict.fromkeys(("match_id", *Pairing._fields), pl.String),
-            orient="row",
-        ),
-        links=pl.DataFrame(links, schema=LINKS, orient="row"),
-        club_names=pl.DataFrame(
-            linker.clubs.spellings(),
-            schema=dict.fromkeys(("country", "name", "club"), pl.String),
-            orient="row",
-        ),
-        unmatched=pl.DataFrame(
-            list(_unmatched(linker, undescribed)), schema=UNMATCHED, orient="row"
+        linked.with_columns(**as_linked).drop("^.*_right$"),
+        pl.DataFrame(sorted(clubs.spellings()), names, orient="row"),
+        unmatched.join(sightings, on=KEY).select(
+            "kind",
+            "competition",
+            "season",
+            "match_date",
+            subject=pl.coalesce(pl.col("home_name") + " v " + pl.col("away_name"), "source_id"),
+            reason=pl.col("source") + ": " + pl.col("reason"),
         ),
     )
 

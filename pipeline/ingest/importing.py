@@ -9,13 +9,12 @@ from pathlib import Path
 from pipeline.core import clock, progress
 from pipeline.core.errors import FileError
 from pipeline.core.home import Home
+from pipeline.ingest.loading import JUST_READ
 from pipeline.ingest.readers import gather, registry
 from pipeline.ingest.readers.records import Records
 from pipeline.ingest.readers.sheet import IF_WHOLE
 from pipeline.storage.archive import Archive, Document, digest
 
-# What this process has read and archived, by content hash, so that its build need not read again.
-JUST_READ: dict[str, Records] = {}
 LINE_ENDS = (b"\n", b"\r", "\n".encode("utf-16-le"))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from pipeline.core import progress
+from pipeline.ingest.commentary import grammar, summary
 from pipeline.ingest.readers import registry
 from pipeline.ingest.readers.records import LINES, ODDS, SIGHTINGS, Records
 from pipeline.storage.archive import Archive, Entry
@@ -45,31 +46,32 @@ DROP_REPEATED_ODDS = """
     )
 """
 
+# What an import in this process has just read to check it, by content hash.
+JUST_READ: dict[str, Records] = {}
 Loaded = tuple[Entry, str, Records]
 
 
-def load(db: BuildDatabase, archive: Archive, already_read: dict[str, Records]) -> None:
-    """`already_read` holds, by content hash, what an import has just read to check it."""
+def load(db: BuildDatabase, archive: Archive) -> None:
     entries = {entry.name: entry for entry in archive.entries()}
     loaded = set(db.column("select document from documents")) if db.has("documents") else set()
     # A deleted document may have displaced another's prices, so everything is read again.
     if not loaded or loaded - entries.keys():
         loaded = set()
-        db.execute("create sequence if not exists document_ids")
-        for table in ("documents", "source_sightings", "source_odds", "commentary_lines"):
-            db.execute(f"drop table if exists {table}")
+        db.execute("create sequence if not exists private.document_ids")
+        for table in ("documents", "source_sightings", "source_odds", "source_lines"):
+            db.execute(f"drop table if exists private.{table}")
         _insert(db, [])
     new = [entry for name, entry in entries.items() if name not in loaded]
-    documents = (_read(entry, already_read) for entry in progress.track(new, "Loading files"))
+    documents = (_read(entry) for entry in progress.track(new, "Loading files"))
     for batch in _batches(documents):
         _insert(db, batch)
     if new:
         db.execute(DROP_REPEATED_ODDS)
 
 
-def _read(entry: Entry, already_read: dict[str, Records]) -> Loaded:
+def _read(entry: Entry) -> Loaded:
     document = entry.open()
-    return entry, document.origin, already_read.pop(entry.digest, None) or registry.read(document)
+    return entry, document.origin, JUST_READ.pop(entry.digest, None) or registry.read(document)
 
 
 def _batches(documents: Iterable[Loaded]) -> Iterator[list[Loaded]]:
@@ -85,7 +87,7 @@ def _batches(documents: Iterable[Loaded]) -> Iterator[list[Loaded]]:
 
 
 def _insert(db: BuildDatabase, batch: list[Loaded]) -> None:
-    ids = db.column("select nextval('document_ids') from range($count)", count=len(batch))
+    ids = db.column("select nextval('private.document_ids') from range($count)", count=len(batch))
     documents = [
         (
             id_,
@@ -112,12 +114,14 @@ def _insert(db: BuildDatabase, batch: list[Loaded]) -> None:
             sighting_id=rows["sighting_id"] + document_id * SIGHTINGS_PER_DOCUMENT
         )
 
+    lines = grammar.in_play(stacked([records.lines for *_, records in batch], LINES))
     sightings = stacked([records.sightings for *_, records in batch], SIGHTINGS)
+    sightings = summary.with_what_the_lines_say(sightings, lines)
     with db.transaction():
-        db.append("documents", pl.DataFrame(documents, schema=DOCUMENTS, orient="row"))
+        db.append("private.documents", pl.DataFrame(documents, schema=DOCUMENTS, orient="row"))
         db.append(
-            "source_sightings",
+            "private.source_sightings",
             sightings.with_columns(document_id=pl.col("sighting_id") // SIGHTINGS_PER_DOCUMENT),
         )
-        db.append("source_odds", stacked([records.odds for *_, records in batch], ODDS))
-        db.append("commentary_lines", stacked([records.lines for *_, records in batch], LINES))
+        db.append("private.source_odds", stacked([records.odds for *_, records in batch], ODDS))
+        db.append("private.source_lines", lines)

@@ -52,11 +52,6 @@ class Meeting(NamedTuple):
 
     match_id: str
     match_date: date
-    home_goals: int | None
-    away_goals: int | None
-    # The first and last day on which it may have been abandoned.
-    abandoned_from: date | None
-    abandoned_to: date | None
 
 
 def meeting_of(bet: Bet, meetings: Sequence[Meeting]) -> Meeting | None:
@@ -69,20 +64,6 @@ def meeting_of(bet: Bet, meetings: Sequence[Meeting]) -> Meeting | None:
     # A match can be brought forward, but never to before the bet was placed.
     brought_forward = [one for one in meetings if one.match_date >= bet.placed_at.date()]
     return max(brought_forward, key=lambda one: one.match_date, default=None)
-
-
-def verdict_on(bet: Bet, meeting: Meeting | None) -> Verdict | None:
-    """None while there is no evidence, however long that is."""
-    if meeting is None:
-        return None
-    first, last = meeting.abandoned_from, meeting.abandoned_to
-    if first and last and first <= bet.match_date <= last:
-        return Verdict("void", reason="the match was abandoned")
-    if abs(meeting.match_date - bet.match_date).days > bet.void_if_moved_days:
-        return Verdict("void", reason=f"the match moved to {meeting.match_date}")
-    if meeting.home_goals is None:
-        return None
-    return Verdict("score", meeting.home_goals, meeting.away_goals)
 
 
 def is_news(verdict: Verdict, earlier: Sequence[Verdict]) -> bool:

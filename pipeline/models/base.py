@@ -1,32 +1,43 @@
 """The interface that every model shares."""
 
 from abc import abstractmethod
-from typing import ClassVar, Self
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
 
 import polars as pl
 from pydantic import PrivateAttr
 
-from pipeline.caching import Cache, no_cache
 from pipeline.core.section import Section
+
+# Called as keep(name, work, *inputs). It gives work(*inputs), perhaps as kept from an earlier run.
+Keep = Callable[..., Any]
+
+
+def _afresh(_name: str, work: Callable[..., Any], *inputs: object) -> object:
+    return work(*inputs)
 
 
 class Model(Section):
-    """A model's fields are its settings, and its docstring describes its asset."""
+    """A model's fields are its settings, and its docstring describes it in the report."""
 
     # The table that `rates` receives as its history.
     reads: ClassVar[str] = "match_history"
-    _cache: Cache = PrivateAttr(default_factory=lambda: no_cache)
+    # A model whose prices for the same fixtures `rates` receives in place of that history.
+    adjusts: ClassVar[str | None] = None
+    # Whether the fixtures come with the market's current price.
+    sees_market: ClassVar[bool] = False
+    _keep: Keep = PrivateAttr(default_factory=lambda: _afresh)
 
-    def with_cache(self, cache: Cache) -> Self:
+    def keeping(self, keep: Keep) -> Self:
         model = self.model_copy()
-        model._cache = cache
+        model._keep = keep
         return model
 
     @abstractmethod
     def rates(self, history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.DataFrame:
         """Price one country's fixtures, each from what was known before its `cutoff` day.
 
-        `fixtures` has the columns of the `fixtures` table, so no results, and may pair any two
+        `fixtures` has the columns of `fixtures.sql`, so no results, and may pair any two
         clubs. A fixture's price must not depend on which others are asked for with it.
 
         The result has `match_id`, `home_rate` and `away_rate`, and may have `rho` and

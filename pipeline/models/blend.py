@@ -54,7 +54,8 @@ class Opinions(NamedTuple):
 class Blend(Model):
     """`informed` and the market's current price for the match. It declines one with no price."""
 
-    reads: ClassVar[str] = "prices_informed"
+    adjusts: ClassVar[str | None] = "informed"
+    sees_market: ClassVar[bool] = True
 
     # `informed`'s share of the supremacy, the total and rho.
     supremacy_share: Share = DEFAULTS["supremacy_share"]

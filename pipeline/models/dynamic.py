@@ -27,7 +27,7 @@ class Dynamic(StateSpaceModel):
         goals = supremacy_from_goals(country, self.pitch)
         value, precision = goals.pooled(supremacy_from_chances(country, self.pitch))
         evidence = Evidence(value - country.standings.edge(self.motivation), precision)
-        return walk(country.timeline, STRENGTH, self.strength, evidence, self._cache)
+        return walk(country.timeline, STRENGTH, self.strength, evidence, self._keep)
 
     def total_evidence(self, country: Country) -> Evidence:
         return log_total_from_play(country, self.pitch)

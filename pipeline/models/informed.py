@@ -24,7 +24,7 @@ from pipeline.models.state_space.settings import (
 DEFAULTS = TUNED["models"]["informed"]
 # In a club's matches.
 STEAM_HALF_LIFE, SURPRISE_HALF_LIFE, DRAW_HALF_LIFE = 6, 1.5, 6
-# Tempo is tuned to follow prices closely, and would chase noise if play alone weighed in full.
+# A match with no totals price counts for this little, since tempo is tuned to follow prices.
 UNPRICED_TOTAL_WEIGHT = 0.1
 
 
@@ -45,10 +45,10 @@ class Informed(StateSpaceModel):
         play = goals.pooled(supremacy_from_chances(country, self.pitch))
         value, precision = market.pooled(play)
         evidence = Evidence(value - country.standings.edge(self.motivation), precision)
-        # The price came before the match, so the play is news that the next price will hold.
+        # A club that played better than its price implied gains rating.
         news = play.beyond(market) * play.precision
         nudges = np.outer(news, [self.prices.reaction, self.prices.form_reaction])
-        return walk(country.timeline, STRENGTH, self.strength, evidence, self._cache, nudges)
+        return walk(country.timeline, STRENGTH, self.strength, evidence, self._keep, nudges)
 
     def total_evidence(self, country: Country) -> Evidence:
         market = Evidence.of(country.market_log_total, self.prices.totals)

@@ -8,26 +8,27 @@ from pipeline.models.base import Model
 from pipeline.models.typical import MIN_RATE
 
 RATES = ("home_rate", "away_rate", "rho")
-# What every model's prices hold. Any further columns of its own are kept too.
-PRICES = (
-    "match_id",
-    *RATES,
-    "uncertainty",
-    "p_home",
-    "p_draw",
-    "p_away",
-    "p_over",
-    "likeliest_home_goals",
-    "likeliest_away_goals",
+RATING = ("attack", "defence", "attack_sd", "defence_sd")
+# What is stored of a price. The last four are null for a model that does not give them.
+PRICES = pl.Schema(
+    {"match_id": pl.String()}
+    | dict.fromkeys((*RATES, "uncertainty", "p_home", "p_draw", "p_away", "p_over"), pl.Float64())
+    | dict.fromkeys(("likeliest_home_goals", "likeliest_away_goals"), pl.Int64())
+    | dict.fromkeys(("home_rating", "away_rating"), pl.Struct(dict.fromkeys(RATING, pl.Float64)))
+    | dict.fromkeys(("steam", "surprise"), pl.Float64())
 )
 
 
 def price(model: Model, history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.DataFrame:
     rates = model.rates(history, fixtures)
-    defaults = {"rho": pl.lit(0.0), "uncertainty": pl.lit(None, pl.Float64)}
     rates = rates.with_columns(
         pl.col("home_rate", "away_rate").cast(pl.Float64).clip(MIN_RATE, MAX_RATE),
-        **{name: default for name, default in defaults.items() if name not in rates},
+        rho="rho" if "rho" in rates else 0.0,
+        **{
+            f"{side}_rating": pl.struct(pl.col(f"{side}_{name}").alias(name) for name in RATING)
+            for side in ("home", "away")
+            if f"{side}_attack_sd" in rates
+        },
     )
     scores = Scores.from_rates(*rates.select(RATES).to_numpy().T)
     over = Selection("total", "over", 2.5).chances(scores)[0]
@@ -38,4 +39,4 @@ def price(model: Model, history: pl.DataFrame, fixtures: pl.DataFrame) -> pl.Dat
         likeliest_home_goals=home_goals,
         likeliest_away_goals=away_goals,
     )
-    return priced.join(fixtures["match_id", "country", "season"], on="match_id")
+    return priced.match_to_schema(PRICES, missing_columns="insert", extra_columns="ignore")

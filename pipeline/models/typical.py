@@ -1,4 +1,4 @@
-"""What the published models assume where a history says nothing, and the limits on their rates."""
+"""What the models assume where a history says nothing, and the limits on their rates."""
 
 import polars as pl
 
@@ -6,6 +6,7 @@ from pipeline.markets.scores import MAX_RATE, valid_rho
 
 HOME_GOALS = 1.5
 AWAY_GOALS = 1.15
+TOTAL_GOALS = HOME_GOALS + AWAY_GOALS
 # A run of blanks would otherwise be priced as a certainty.
 MIN_RATE = 0.1
 

@@ -22,6 +22,18 @@ RIDGE = 10.0
 NEWTON_STEPS = 12
 
 
+def by_season(attempts: pl.DataFrame, published: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each season's weights, fitted on earlier seasons, and each attempt's `model_xg` by them."""
+    season, models, modelled = pl.col("season"), [], []
+    attempts = attempts.sort("match_id", "sequence")
+    for name in sorted(attempts["season"].unique()) or [""]:
+        terms = fit(attempts.filter(season < name), published)
+        own = attempts.filter(season == name)
+        models.append(terms.select(pl.lit(name).alias("season"), pl.all()).filter(season != ""))
+        modelled.append(own["match_id", "sequence"].with_columns(model_xg=predict(own, terms)))
+    return pl.concat(models), pl.concat(modelled)
+
+
 def fit(attempts: pl.DataFrame, published: pl.DataFrame) -> pl.DataFrame:
     """One row for each `feature` and `value`, with the `log_odds` that it adds."""
     prior = _published_log_odds(published)

@@ -9,29 +9,25 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pipeline.markets.wording import describe
 from pipeline.report import widgets
 from pipeline.report.formats import FORMATS
-from pipeline.report.page import club_link, link
-from pipeline.report.views import clubs, fixtures, leagues, matches, models, record, sources, week
-from pipeline.storage.warehouse import Database
+from pipeline.report.pages import club_link, link, pages
+from pipeline.views.rows import Database, describe
 
-VIEWS = (week, fixtures, leagues, clubs, matches, record, models, sources)
 STATIC = Path(__file__).with_name("static")
 SCRIPTS = ("tables.js", "plot.js", "charts.js", "app.js")
 
 
 def document(db: Database) -> str:
     templates = _templates(db)
-    pages = {
+    rendered = {
         page.link: (page.title, templates.get_template(page.template).render(page.context))
-        for view in VIEWS
-        for page in view.pages(db)
+        for page in pages(db)
     }
     plotly = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
     return templates.get_template("document.html").render(
         # Tables pack to a fifth of their size, which leaves room for decades of seasons.
-        pages=b64encode(gzip.compress(json.dumps(pages).encode(), 2, mtime=0)).decode(),
+        pages=b64encode(gzip.compress(json.dumps(rendered).encode(), 2, mtime=0)).decode(),
         styles=_code(STATIC / "base.css", STATIC / "parts.css"),
         scripts=_code(*(STATIC / name for name in SCRIPTS)),
         chart_library=_code(plotly),

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
-from pipeline.core.clock import UK
-from pipeline.core.competitions import COMPETITIONS
+from pipeline.views.rows import Row, epoch_ms, league
 
 MISSING = "\N{EN DASH}"
 BOOKS = {"real": "Real bets", "paper": "Paper", "replay": "Replay", "backtest": "Back-test"}
@@ -42,17 +41,15 @@ def kickoff(match: dict[str, Any]) -> str:
     return f"{weekday(match['match_date'])}, {time}"
 
 
-def epoch_ms(when: datetime) -> str:
-    return f"{when.replace(tzinfo=UK).timestamp() * 1000:.0f}"
-
-
-def league(code: str) -> str:
-    return COMPETITIONS[code].name if code in COMPETITIONS else code
-
-
 def words(name: str) -> str:
     spaced = name.replace("six_yard", "six-yard").replace("_", " ")
     return spaced[:1].upper() + spaced[1:]
+
+
+def split_name(row: Row) -> str:
+    if row["split"] == "month":
+        return f"{datetime.strptime(row['bucket'], '%Y-%m'):%b %Y}"
+    return league(row["bucket"]) if row["split"] == "league" else words(row["bucket"])
 
 
 def stake(points: float) -> str:

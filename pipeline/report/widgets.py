@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from pipeline.report.formats import FORMATS, NUMBERS
-from pipeline.storage.warehouse import Row
+from pipeline.views.rows import Row
 
 DATES = ("day", "moment", "weekday")
 

@@ -1,4 +1,8 @@
-"""The private database that a run builds in, and its publication as a read-only snapshot."""
+"""The databases that a run builds in, and the publication of one as a read-only snapshot.
+
+Tables are written to `public`, unless their name starts with `private.`. Only `public` is
+published, and a query finds a table in either by its plain name.
+"""
 
 import hashlib
 import shutil
@@ -19,54 +23,63 @@ from pipeline.core.home import Home
 from pipeline.core.reference import DATA, PACKAGE, SQL
 from pipeline.storage.warehouse import Database
 
+# A query, or the rows themselves.
+Rows = str | pl.DataFrame
+# The oldest file format, so that any DuckDB client can open the warehouse.
+STORAGE_VERSION = "v1.0.0"
+
 
 class BuildDatabase(Database):
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
+        super().__init__(connection)
+        self.folder = folder
+
     @classmethod
     @contextmanager
     def open(cls, home: Home) -> Iterator[Self]:
         """Wait for any other build, then connect. Other code's tables are never reused."""
-        folder = home.derived / "build"
-        folder.mkdir(parents=True, exist_ok=True)
+        folder = home.derived / "build" / code_version()
         with ExitStack() as stack:
             stack.enter_context(_in_turn(home.derived / "build.lock"))
-            path = folder / f"{code_version()}.duckdb"
-            _clear(folder, keep=path.name)
+            folder.mkdir(parents=True, exist_ok=True)
+            _clear(folder.parent, keep=folder.name)
             try:
-                connection = duckdb.connect(path)
+                connection = _connect(folder)
             except duckdb.Error:
                 # It is only derived, so one that a crash has damaged is started again.
                 _clear(folder)
-                connection = duckdb.connect(path)
+                connection = _connect(folder)
             stack.callback(connection.close)
-            connection.execute("set enable_progress_bar = false")
-            yield cls(connection)
-
-    @contextmanager
-    def for_this_thread(self) -> Iterator[Self]:
-        with self.connection.cursor() as connection:
-            connection.execute("set enable_progress_bar = false")
-            yield type(self)(connection)
+            yield cls(connection, folder)
 
     def execute(self, sql: str, **parameters: object) -> None:
         self.connection.execute(sql, parameters)
 
-    def create(self, name: str, select: str, **parameters: object) -> None:
-        self.execute(f"create or replace table {name} as {select}", **parameters)
+    def write(self, name: str, rows: Rows) -> None:
+        self.execute(f"create or replace table {name} as {self._select(rows)}")
 
-    def write(self, name: str, frame: pl.DataFrame) -> None:
-        with self._incoming(frame):
-            self.create(name, "from incoming")
+    def append(self, name: str, rows: Rows) -> None:
+        start = f"insert into {name} by name" if self.has(name) else f"create table {name} as"
+        self.execute(f"{start} {self._select(rows)}")
 
-    def append(self, name: str, frame: pl.DataFrame) -> None:
-        with self._incoming(frame):
-            self.execute(f"create table if not exists {name} as from incoming limit 0")
-            self.execute(f"insert into {name} by name from incoming")
+    def replace(self, name: str, rows: Rows, where: str) -> None:
+        """Put these rows in the place of those that meet a condition."""
+        if self.has(name):
+            self.execute(f"delete from {name} where {where}")
+        self.append(name, rows)
 
-    def path(self) -> Path:
-        return Path(self.column("select path from duckdb_databases() where not internal")[0])
+    def stash(self, name: str, rows: Rows | None = None) -> None:
+        """Hold rows until `clear_stash`. Given none, work out the helper of that name once."""
+        select = self._select(f"from {name}" if rows is None else rows)
+        self.execute(f"create or replace temp table {name} as {select}")
+        self.stashed.add(name)
+
+    def clear_stash(self) -> None:
+        while self.stashed:
+            self.execute(f"drop table temp.{self.stashed.pop()}")
 
     def has(self, name: str) -> bool:
-        return bool(self.column("from duckdb_tables() where table_name = $name", name=name))
+        return bool(self.types(name))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -78,32 +91,49 @@ class BuildDatabase(Database):
             raise
         self.connection.commit()
 
-    def publish(self, home: Home) -> Path:
+    def publish(self, home: Home) -> None:
         """Copy to a new snapshot and swap the link, so that open readers keep what they have."""
-        # Forced, it waits for other threads' queries. Otherwise one of them can make it fail.
-        self.execute("force checkpoint")
+        self.execute("checkpoint public")
         snapshot = home.derived / "snapshots" / f"xgbet_{uuid4().hex}.duckdb"
         with atomically(snapshot) as partial:
-            shutil.copyfile(self.path(), partial)
+            shutil.copyfile(self.folder / "public.duckdb", partial)
             partial.chmod(0o444)
         link = snapshot.with_suffix(".link")
         link.symlink_to(snapshot.relative_to(home.root))
         link.replace(home.warehouse)
         _clear(snapshot.parent, keep=snapshot.name)
-        return snapshot
 
-    @contextmanager
-    def _incoming(self, frame: pl.DataFrame) -> Iterator[None]:
-        self.connection.register("incoming", frame.cast({pl.Categorical: pl.String}).to_arrow())
-        yield
-        self.connection.unregister("incoming")
+    def _select(self, rows: Rows) -> str:
+        if isinstance(rows, str):
+            return self.expanded(rows)
+        self.connection.register("incoming", rows.cast({pl.Categorical: pl.String}).to_arrow())
+        return "from incoming"
 
 
 @cache
 def code_version() -> str:
     files = sorted({*PACKAGE.rglob("*.py"), *SQL.rglob("*.sql"), *DATA.rglob("*.*")})
     contents = b"".join(file.read_bytes() for file in files)
-    return "v" + hashlib.sha256(contents + pl.__version__.encode()).hexdigest()[:16]
+    versions = (pl.__version__ + duckdb.__version__).encode()
+    return "v" + hashlib.sha256(contents + versions).hexdigest()[:16]
+
+
+def _connect(folder: Path) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(
+        folder / "public.duckdb", config={"storage_compatibility_version": STORAGE_VERSION}
+    )
+    private = str(folder / "private.duckdb").replace("'", "''")
+    try:
+        connection.execute(
+            f"""attach '{private}' as private (storage_version 'latest');
+            set search_path = 'public.main,private.main';
+            set checkpoint_threshold = '1GB';
+            set enable_progress_bar = false"""
+        )
+    except duckdb.Error:
+        connection.close()
+        raise
+    return connection
 
 
 @contextmanager
@@ -122,5 +152,5 @@ def _in_turn(path: Path) -> Iterator[None]:
 
 def _clear(folder: Path, keep: str | None = None) -> None:
     for path in folder.iterdir():
-        if keep is None or not path.name.startswith(keep):
+        if path.name != keep:
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()

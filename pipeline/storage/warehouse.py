@@ -8,6 +8,7 @@ import duckdb
 
 from pipeline.core.errors import XgbetError
 from pipeline.core.home import Home
+from pipeline.storage.queries import with_helpers
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,26 +23,46 @@ READ_ONLY: dict[str, Any] = {
 
 
 class Database:
-    """Queries take `$name` parameters, so outside text never becomes SQL."""
+    """Queries take `$name` parameters, so outside text never becomes SQL.
+
+    They may name any helper in `sql/` as if it were a table.
+    """
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
+        # Temporary tables, which are read in the place of any helpers of the same names.
+        self.stashed: set[str] = set()
+
+    def expanded(self, sql: str, **replaced: str) -> str:
+        return with_helpers(sql, self.stashed, **replaced)
 
     def query(self, sql: str, **parameters: object) -> "pl.DataFrame":
-        frame: pl.DataFrame = self.connection.sql(sql, params=parameters or None).pl()
+        frame: pl.DataFrame = self.connection.sql(
+            self.expanded(sql), params=parameters or None
+        ).pl()
         return frame
 
     def table(self, name: str) -> "pl.DataFrame":
-        return self.query("from query_table($name)", name=name)
+        return self.query(f"from {name}")
 
     def rows(self, sql: str, **parameters: object) -> list[Row]:
         """Without polars, which takes longer to import than most queries take to run."""
-        cursor = self.connection.execute(sql, parameters)
+        cursor = self.connection.execute(self.expanded(sql), parameters)
         columns = [column[0] for column in cursor.description]
         return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
 
     def column(self, sql: str, **parameters: object) -> list[Any]:
-        return [row[0] for row in self.connection.execute(sql, parameters).fetchall()]
+        return [
+            row[0] for row in self.connection.execute(self.expanded(sql), parameters).fetchall()
+        ]
+
+    def columns(self, sql: str) -> list[str]:
+        return self.connection.sql(self.expanded(sql)).columns
+
+    def history(self, name: str, country: str) -> "pl.DataFrame":
+        """One country's rows of what a model learns from, in date order."""
+        order = "order by match_date, match_id" if name == "match_history" else ""
+        return self.query(f"from {name} where country = $country {order}", country=country)
 
     def types(self, table: str) -> dict[str, str]:
         """Each column's type. There are none if there is no such table."""

@@ -8,7 +8,7 @@ import polars as pl
 
 from pipeline.betting.closing import with_closing_value
 from pipeline.betting.selection import select_bets
-from pipeline.betting.staking import bank_shares
+from pipeline.betting.staking import stake, with_wanted_share
 from pipeline.betting.strategy import Strategy
 
 # The aim: this stake-weighted value, with a bet on this share of matches.
@@ -28,7 +28,7 @@ def choose_sharp(prices: pl.DataFrame, offers: pl.DataFrame, matches: pl.DataFra
 
     `prices` are the blend's, `offers` the best prices, and `matches` have a closing price.
     """
-    prices = prices.join(matches["match_id", "cutoff"], on="match_id")
+    prices = prices.join(matches["match_id", "match_date"], on="match_id")
     offers = offers.filter(pl.col("odds") <= max(MAX_ODDS)).join(prices, on="match_id", how="semi")
     above_average = (offers["odds"] / offers["average_odds"] - 1).drop_nulls().to_numpy()
     base = Strategy(
@@ -41,7 +41,7 @@ def choose_sharp(prices: pl.DataFrame, offers: pl.DataFrame, matches: pl.DataFra
     cut = offers.with_columns(pl.col("odds", "average_odds") * (1 - PRICE_CUT))
 
     def room(strategy: Strategy) -> float:
-        bets = bank_shares(select_bets(prices, cut, strategy), strategy, tiers=pl.DataFrame())
+        bets = stake(with_wanted_share(select_bets(prices, cut, strategy), strategy), strategy, 1)
         if bets.is_empty():
             return -np.inf
         values, stakes = with_closing_value(bets, matches)["clv", "bank_share"].to_numpy().T

@@ -9,12 +9,12 @@ from pipeline.core.arrays import Floats
 from pipeline.markets.scores import Scores
 from pipeline.markets.selections import result_probabilities
 from pipeline.models.state_space.market import (
-    TYPICAL_TOTAL,
     Shape,
     implied_shape,
     log_total,
     over_chance,
 )
+from pipeline.models.typical import TOTAL_GOALS
 
 
 class Targets:
@@ -31,7 +31,7 @@ class Targets:
         chances = matches["close_home", "close_draw", "close_away"].to_numpy()
         over = matches["early_over"].cast(pl.Float64).to_numpy()
         self._log_totals = log_total(over)
-        totals = np.nan_to_num(self._log_totals, nan=np.log(TYPICAL_TOTAL))
+        totals = np.nan_to_num(self._log_totals, nan=np.log(TOTAL_GOALS))
         self.close = implied_shape(chances, totals)
         home, away = matches["home_goals", "away_goals"].to_numpy().T
         self._goals = home + away

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from pipeline.core.clock import FIRST_REPORTING_SEASON
 from pipeline.core.errors import XgbetError
 from pipeline.tuning import start
 from pipeline.tuning.fitting import with_settings
@@ -13,7 +14,7 @@ from pipeline.tuning.sharp import choose_sharp
 from pipeline.tuning.targets import Targets
 
 # Closing prices start in 2012-13, and the seasons before that only settle the ratings.
-IS_TUNING = pl.col("season").is_between(pl.lit("2007-08"), pl.lit("2018-19"))
+IS_TUNING = pl.col("season").is_between(pl.lit("2007-08"), pl.lit(FIRST_REPORTING_SEASON), "left")
 # No tuning season has commentary, so two leagues that are not reported on weigh it.
 WEIGHS_COMMENTARY = (pl.col("season") == "2024-25") & pl.col("competition").is_in(["D1", "F1"])
 LOWEST_TIER_BET_ON = 4

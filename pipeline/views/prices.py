@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "informed"
 UPCOMING = """
     select home_rate, away_rate, rho, uncertainty
-    from fixture_prices join matches using (match_id), settings
+    from fixture_prices join upcoming_matches using (match_id)
     where model = $model and country = $country and home_team = $home and away_team = $away
-        and status = 'scheduled' and match_date between built_at::date and built_at::date + 7
+        and match_date <= $now::date + 7
     order by match_date limit 1
 """
 STORED = """
@@ -33,7 +33,7 @@ FIXTURE = """
         'league' as stage, $day::date as match_date, $day::date as cutoff,
         $home as home_team, $away as away_team, columns('^early_')
     from division_members as d
-    left join fixtures as f
+    left join market_fixtures as f
         on f.country = d.country and f.home_team = $home and f.away_team = $away
         and not f.is_what_if and $day between f.cutoff and f.match_date
     where d.country = $country and d.team = $home
@@ -57,10 +57,15 @@ def rates_for(db: Database, home: Row, away: Row, model: str, day: date | None =
         raise XgbetError(f"'{model}' is not a model. Choose from {', '.join(models)}.")
     pairing = {"country": home["country"], "home": home["club"], "away": away["club"]}
     if day is None:
-        found = db.rows(UPCOMING, model=model, **pairing) or db.rows(STORED, model=model, **pairing)
+        found = db.rows(UPCOMING, model=model, now=db.settings()["built_at"], **pairing)
+        found = found or db.rows(STORED, model=model, **pairing)
     else:
         fixture = db.query(FIXTURE, season=clock.season_of(day), day=day, **pairing)
-        found = _priced(db, _models(db), model, fixture).select(Rates._fields).to_dicts()
+        found = (
+            _priced(db, _models(db), model, home["country"], fixture)
+            .select(Rates._fields)
+            .to_dicts()
+        )
     if not found:
         raise XgbetError(
             f"{model} has no price for {home['club']} v {away['club']}. "
@@ -76,16 +81,14 @@ def _models(db: Database) -> "Models":
     return Models.model_validate(json.loads(db.settings()["all_settings"])["models"])
 
 
-def _priced(db: Database, models: "Models", name: str, fixture: "pl.DataFrame") -> "pl.DataFrame":
+def _priced(
+    db: Database, models: "Models", name: str, country: str, fixture: "pl.DataFrame"
+) -> "pl.DataFrame":
     from pipeline.models.pricing import price
 
     model = getattr(models, name)
-    if model.reads.startswith("prices_"):
-        history = _priced(db, models, model.reads.removeprefix("prices_"), fixture)
+    if model.adjusts:
+        history = _priced(db, models, model.adjusts, country, fixture)
     else:
-        history = db.query(
-            "from query_table($table) where country in $countries",
-            table=model.reads,
-            countries=fixture["country"].to_list() or [""],
-        )
+        history = db.history(model.reads, country)
     return price(model, history, fixture)

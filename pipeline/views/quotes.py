@@ -4,7 +4,6 @@ import numpy as np
 
 from pipeline.betting import published
 from pipeline.core.errors import XgbetError
-from pipeline.core.reference import data_rows
 from pipeline.markets.overround import METHODS, fair_probabilities
 from pipeline.storage.warehouse import Row
 
@@ -13,11 +12,11 @@ def against_odds(board: list[Row], odds: list[float], method: str, bank: float) 
     """The board with the judgement added to its first three rows: home, draw and away."""
     if method not in METHODS:
         raise XgbetError(
-            f"'{method}' is not a way to remove a margin. Choose from {', '.join(METHODS)}."
+            f"'{method}' is not a way to remove the overround. Choose from {', '.join(METHODS)}."
         )
     prices = np.array(odds)
     margins = published.margin(np.array([row["probability"] for row in board[:3]]), prices)
-    stakes = (bank * published.tier_shares(margins, _tiers())).round(10)
+    stakes = (bank * published.tier_shares(margins)).round(10)
     is_bet = (np.arange(3) == margins.argmax()) & (margins > published.MIN_MARGIN)
     judged = {
         "odds": odds,
@@ -30,8 +29,3 @@ def against_odds(board: list[Row], odds: list[float], method: str, bank: float) 
         row | {name: figures[n] if n < len(odds) else None for name, figures in judged.items()}
         for n, row in enumerate(board)
     ]
-
-
-def _tiers() -> list[tuple[float, float]]:
-    rows = data_rows("published/stake_tiers.csv")
-    return [(float(row["margin_above"]), float(row["bank_share"])) for row in rows]

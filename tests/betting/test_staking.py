@@ -1,21 +1,24 @@
-from pathlib import Path
+from datetime import date, timedelta
 
 import polars as pl
 import pytest
 
 from pipeline.betting.settlement import settle
-from pipeline.betting.staking import bank_shares, compounded_stakes, stakes
+from pipeline.betting.staking import stake, with_wanted_share
 from pipeline.betting.strategy import Strategy
 
-TIERS = pl.read_csv(Path(__file__).parents[2] / "data" / "published" / "stake_tiers.csv")
+SATURDAY = date(2024, 9, 21)
 
 
 def shares(columns, **strategy):
-    return bank_shares(pl.DataFrame(columns), Strategy(**strategy), TIERS)["bank_share"].to_list()
+    return with_wanted_share(pl.DataFrame(columns), Strategy(**strategy))["wanted_share"].to_list()
 
 
-def home_bets(cutoffs, home_goals, share, side="back"):
-    return pl.DataFrame({"cutoff": cutoffs, "home_goals": home_goals}).with_columns(
+def home_bets(weeks, home_goals, share, side="back"):
+    days = [SATURDAY + timedelta(weeks=week) for week in weeks]
+    bets = pl.DataFrame(
+        {"match_date": days, "home_goals": home_goals, "wanted_share": share}
+    ).with_columns(
         away_goals=0,
         market=pl.lit("match_odds"),
         selection=pl.lit("home"),
@@ -23,8 +26,13 @@ def home_bets(cutoffs, home_goals, share, side="back"):
         side=pl.lit(side),
         odds=3.0,
         commission=0.0,
-        bank_share=share,
     )
+    return bets.with_columns(unit_profit=settle(bets.with_columns(stake=1.0))["profit"])
+
+
+def compounded(bets):
+    empty = bets.select("match_date", liability=0.0, profit=0.0).clear()
+    return stake(bets, Strategy(compounding=True), 100, empty).sort("match_date")["stake"].to_list()
 
 
 @pytest.mark.parametrize(
@@ -57,29 +65,37 @@ def test_an_unsure_model_stakes_less():
 
 
 def test_the_cap_scales_down_only_the_round_that_breaks_it():
-    bets = {"cutoff": [1, 1, 1, 2], "margin": [0.2, 0.2, 0.12, 0.2]}
-    assert shares(bets, round_cap=0.025) == pytest.approx([0.01, 0.01, 0.005, 0.02])
+    bets = home_bets([1, 1, 1, 2], 1, [0.02, 0.02, 0.01, 0.02])
+    assert stake(bets, Strategy(round_cap=0.025), 100)["stake"].to_list() == pytest.approx(
+        [1, 1, 0.5, 2]
+    )
 
 
-@pytest.mark.parametrize(("side", "stake"), [("back", 4), ("lay", 2)])
-def test_the_banks_share_is_what_a_bet_can_lose(side, stake):
-    bet = settle(stakes(home_bets([1], [1], 0.02, side), bank=200))
-    assert bet["stake", "liability"].row(0) == (stake, 4)
+def test_a_round_runs_from_friday_to_monday_or_tuesday_to_thursday():
+    bets = home_bets([0] * 7, 1, 0.12).with_columns(
+        match_date=pl.date_range(date(2024, 9, 20), date(2024, 9, 26))
+    )
+    assert stake(bets, Strategy(round_cap=0.12), 100)["stake"].to_list() == pytest.approx(
+        [3] * 4 + [4] * 3
+    )
+
+
+@pytest.mark.parametrize(("side", "staked"), [("back", 4), ("lay", 2)])
+def test_the_banks_share_is_what_a_bet_can_lose(side, staked):
+    bet = settle(stake(home_bets([1], [1], 0.02, side), Strategy(), 200))
+    assert bet["stake", "liability"].row(0) == (staked, 4)
 
 
 def test_compounding_stakes_from_the_bank_before_each_round():
     # 100 becomes 110 after a win and a loss, then 99, and an open bet changes nothing.
     bets = home_bets([3, 1, 1, 2, 4], [None, 1, 0, 0, 1], 0.1)
-    staked = compounded_stakes(bets, 100).sort("cutoff")
-    assert staked["stake"].to_list() == pytest.approx([10, 10, 11, 9.9, 9.9])
+    assert compounded(bets) == pytest.approx([10, 10, 11, 9.9, 9.9])
 
 
 def test_an_empty_bank_stops_the_bets():
-    bets = home_bets([1, 1, 2, 3], [0, 0, 1, 1], 0.5)
-    assert compounded_stakes(bets, 100)["cutoff"].to_list() == [1, 1]
+    assert compounded(home_bets([1, 1, 2, 3], [0, 0, 1, 1], 0.5)) == [50, 50, 0, 0]
 
 
-def test_a_compounding_round_cannot_risk_more_than_the_bank():
+def test_a_round_cannot_risk_more_than_the_bank():
     bets = home_bets([1, 1, 1, 1, 2], [1, 1, 0, 0, 1], 0.5)
-    staked = compounded_stakes(bets, 100).sort("cutoff")
-    assert staked["stake"].to_list() == pytest.approx([25, 25, 25, 25, 75])
+    assert compounded(bets) == pytest.approx([25, 25, 25, 25, 75])

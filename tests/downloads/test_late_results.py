@@ -1,10 +1,10 @@
 import dagster as dg
 
 from pipeline.definitions import defs
+from pipeline.defs.instance import open_instance
+from pipeline.defs.triggers import fixtures_changed
 from pipeline.ingest.downloads.football_data import fetch_results
 from pipeline.ingest.downloads.session import Session
-from pipeline.orchestration.instance import open_instance
-from pipeline.orchestration.triggers import fixtures_changed
 from pipeline.settings import Settings
 from tests.support import fixture, fixtures, result, results, season
 

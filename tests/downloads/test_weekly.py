@@ -7,8 +7,8 @@ import dagster as dg
 import pytest
 
 from pipeline.definitions import defs
-from pipeline.orchestration.instance import open_instance
-from pipeline.orchestration.triggers import fixtures_changed, friday_evening
+from pipeline.defs.instance import open_instance
+from pipeline.defs.triggers import fixtures_changed, friday_evening
 from tests.replies import Event
 from tests.support import fixture, fixtures, match_lines, results, season
 

@@ -1,11 +1,9 @@
 import csv
 import shutil
 import sqlite3
-from datetime import datetime
 
 import pytest
 
-from pipeline.core import clock
 from tests import replies
 from tests.replies import Event
 from tests.support import fixture, fixtures, result, results, season
@@ -14,11 +12,6 @@ HISTORY = results(*season("2023-08-19"), *season(days_apart=3)[:10])
 FRIDAY, SATURDAY = "2024-09-20 18:00", "2024-09-21"
 MATCH = ("Westmere", "Southam")
 TWO_MORE_CLUBS = results(result("2024-09-14", "Newby", "Oldby", (1, 1), shots=(9, 9, 3, 3)))
-
-
-@pytest.fixture
-def at(monkeypatch):
-    return lambda text: monkeypatch.setattr(clock, "now", lambda: datetime.fromisoformat(text))
 
 
 @pytest.fixture
@@ -290,7 +283,9 @@ def test_replaying_the_real_fixture_files(user, real_data):
     assert len(published) > 350
     assert {bet["status"] for bet in bets} - {"void"} == {"won", "lost"}
     assert {"2026-04-03", "2026-04-06"} <= {bet["match_date"] for bet in published}
-    assert user.rows("select count(*) from journal_bets where placed_at >= kickoff") == [(0,)]
+    assert user.rows(
+        "select count(*) from ledger join matches using (match_id) where placed_at >= kickoff"
+    ) == [(0,)]
     assert user.rows(
         "select match_date::varchar from matches where match_id = 'E2_2025-26_stevenage_v_barnsley'"
     ) == [("2026-04-21",)]
@@ -397,3 +392,37 @@ def test_a_club_that_no_result_names_is_held_back_once_the_season_is_under_way(u
     user.archives(HISTORY, fixtures(fixture(SATURDAY, "Wesmere", "Southam")))
     assert "Wesmere has no result this season" in user.runs().stderr
     assert book(user, "home_team") == []
+
+
+def test_a_compounding_book_stakes_from_its_own_profit_as_the_back_test_does(bettor, at):
+    bettor.set("xgbet.toml", "[strategies.published]\ncompounding = true\nmin_margin = 0.15")
+    bettor.runs()
+    at("2024-09-27 18:00")
+    next_match = ("2024-09-28", "Westmere", "Eastwick")
+    bettor.archives(
+        results(result(SATURDAY, *MATCH, odds=(6, 4, 1.5))), fixtures(fixture(*next_match))
+    )
+    bettor.runs()
+    # Two points won ten at 6.0, and the top tier is 2% of 110.
+    assert book(bettor, "stake", "status") == [(2, "won"), (pytest.approx(2.2), "open")]
+    at("2024-09-30 12:00")
+    bettor.imports(results(result(*next_match, (0, 1), odds=(6, 4, 1.5))))
+    assert book(bettor, "stake", name="backtest") == [(2,), (pytest.approx(2.2),)]
+
+
+def test_the_back_test_is_held_back_as_a_live_run_is(user):
+    long_odds = {"odds": (9, 4, 1.4)}
+    user.imports(
+        results(
+            *season(days_apart=3)[:10],
+            result("2024-09-21", *MATCH, **long_odds),
+            result("2024-09-28", "Northby", "Newby", **long_odds),
+            result("2024-11-30", "Westmere", "Eastwick", **long_odds),
+        )
+    )
+    chosen = "select away_team from {} join matches using (match_id) where strategy = 'published' and odds = 9 order by 1"
+    assert user.rows(chosen.format("value_bets")) == [("Eastwick",), ("Newby",), ("Southam",)]
+    # Newby has no result this season, and Westmere has had none for ten weeks.
+    assert [bet for bet in book(user, "away_team", "odds", name="backtest") if bet[1] == 9] == [
+        ("Southam", 9)
+    ]

@@ -10,6 +10,7 @@ from polars.testing import assert_frame_equal
 
 from pipeline.core.home import Home
 from pipeline.models.registry import Models
+from pipeline.models.state_space import kalman
 from pipeline.simulate.files import write_files
 from pipeline.simulate.seasons import Plan, simulate
 from pipeline.storage.warehouse import Warehouse
@@ -19,6 +20,14 @@ PLAN = Plan(divisions=("E2", "E3"), clubs_per_division=8, seasons=3)
 TODAY = date(2025, 10, 1)
 # The Friday before a round in the middle of the second season.
 CUTOFF = date(2024, 9, 20)
+BY_SEASON = (
+    "matches",
+    "team_strengths",
+    "team_ratings",
+    "ledger",
+    "ledger_splits",
+    "strategy_records",
+)
 SETTINGS = """
 strengths = {division_factors = "estimated"}
 xg = {prior_weight = 0.001}
@@ -109,34 +118,37 @@ def test_a_run_as_of_a_day_prices_it_as_the_back_test_does(user):
 
 
 def test_reused_seasons_equal_a_cold_build(user, monkeypatch):
-    from pipeline.assets import prices
+    from pipeline.defs import prices
 
     world = simulate(PLAN, TODAY)
     days = world.matches.filter("is_played", competition="E2")["match_date"].unique().sort()
     for later in (days[-2:], days[-1:]):
         hidden = pl.col("Date").is_in(later.dt.strftime("%d/%m/%Y").to_list())
         build(user, world, lambda season, hidden=hidden: season.remove(hidden))
-    walks = set(user.home.derived.glob("build/*.cache/prices_*/**/output.pkl"))
-    asked, price = set(), prices.price
+    asked, price, walked, walk = set(), prices.price, set(), kalman.Timeline.steps
 
     def spy(model, history, fixtures):
         asked.update(fixtures["season"])
         return price(model, history, fixtures)
 
     monkeypatch.setattr(prices, "price", spy)
+    monkeypatch.setattr(
+        kalman.Timeline, "steps", lambda own: walked.update(own.season.tolist()) or walk(own)
+    )
     build(user, world)
     assert asked == {"2025-26"}
-    # The filters walked through no finished season again.
-    assert set(user.home.derived.glob("build/*.cache/prices_*/**/output.pkl")) == walks != set()
+    assert walked == {2025}, "the filters walk through no finished season again"
     warm = [
         *tables(user),
         Warehouse.open(user.home).query("select * exclude (sighting_id) from attempts"),
+        *(Warehouse.open(user.home).query(f"from {table} order by all") for table in BY_SEASON),
     ]
     shutil.rmtree(user.home.derived)
     user.runs()
     cold = [
         *tables(user),
         Warehouse.open(user.home).query("select * exclude (sighting_id) from attempts"),
+        *(Warehouse.open(user.home).query(f"from {table} order by all") for table in BY_SEASON),
     ]
     for reused, rebuilt in zip(warm, cold, strict=True):
         assert_frame_equal(reused, rebuilt, rel_tol=1e-5, abs_tol=1e-6)

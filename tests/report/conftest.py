@@ -5,8 +5,8 @@ import duckdb
 import pytest
 from playwright.sync_api import sync_playwright
 
-from pipeline.report.site import write_report
 from pipeline.storage.warehouse import Database, Warehouse
+from tests.support import write_report
 
 QUIET = [
     "--disable-gpu",

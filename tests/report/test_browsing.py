@@ -3,15 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from pipeline.assets.graph import STEPS
-from pipeline.assets.step import Build
-from pipeline.core.clock import UK, now
-from pipeline.core.home import Home
-from pipeline.ingest.importing import import_paths
-from pipeline.report.site import write_report
-from pipeline.settings import Settings
-from pipeline.storage.archive import Archive
-from pipeline.storage.build import BuildDatabase
+from pipeline.core.clock import UK
+from pipeline.storage.warehouse import Warehouse
+from tests.support import write_report
 
 # The links that a reader follows to see every view, and the charts on each.
 TOUR = [
@@ -73,9 +67,9 @@ def test_hostile_names_stay_text(read, altered_report):
     suffix = '</script><b id="x">"&amp; #/%{x}'
     columns = {
         "matches": ("home_team", "away_team"),
-        "selections": ("home_team", "away_team"),
         "club_matches": ("team", "opponent"),
-        **dict.fromkeys(("league_tables", "team_strengths", "division_strengths"), ("team",)),
+        "selections": ("home_team", "away_team"),
+        **dict.fromkeys(("league_tables", "team_strengths", "strengths_elsewhere"), ("team",)),
     }
     report = altered_report(
         f"update attempts set player = '{player}'",
@@ -110,7 +104,6 @@ def test_held_and_started_selections_are_not_bets(read, demo, altered_report):
     report = altered_report(
         f"delete from selections where (match_id, strategy, market) not in ({kept})",
         f"update selections set strategy = '{free['strategies'][0]}'",
-        "delete from journal_bets",
         change("obstacle = 'a result is missing'", **held),
         change("starts_at = '2000-01-01', kickoff = '2000-01-01'", **started),
     )
@@ -148,21 +141,14 @@ def test_no_value_and_stale_sources_are_said_plainly(read, altered_report):
     assert "Some data is stale" in text and "timed out" in text
 
 
-def test_a_few_results_alone_make_a_report(read, tmp_path):
-    results = tmp_path / "E0.csv"
-    results.write_text(
+def test_a_few_results_alone_make_a_report(read, user, tmp_path):
+    user.imports(
         "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\n"
         "E0,10/08/2024,Northby,Southam,2,0\n"
         "E0,17/08/2024,Southam,Eastwick,1,1\n"
         "E0,24/08/2024,Eastwick,Northby,0,3\n"
     )
-    home = Home(tmp_path / "home")
-    import_paths([results], Archive(home.raw), now())
-    with BuildDatabase.open(home) as db:
-        build = Build(db, home, Settings(), None, now())
-        for step in STEPS:
-            step.run(build)
-    reader = read(home.report / "index.html")
+    reader = read(write_report(Warehouse.open(user.home), tmp_path))
     assert "Simulated" not in reader.page.inner_text("header")
     for section, message in {
         "fixtures": "No priced fixtures",

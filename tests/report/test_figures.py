@@ -4,10 +4,10 @@ from math import exp, factorial, sqrt
 
 import pytest
 
-from pipeline.report.page import link
-from pipeline.report.site import write_report
-from pipeline.report.views.fixtures import heat_map
-from pipeline.report.views.reasons import reasons
+from pipeline.report.pages import link
+from pipeline.views.fixtures import heat_map
+from pipeline.views.reasons import reasons
+from tests.support import write_report
 
 
 def number(text):
@@ -52,7 +52,7 @@ def test_a_timeline_ends_on_the_match_xg_and_marks_own_goals(read, demo, altered
         "where is_used and home_goals > 0 order by match_date desc, match_id limit 1"
     )
     report = altered_report(
-        f"insert into own_goals by name select {match['sighting_id']} as sighting_id, 0 as sequence, "
+        f"insert into own_goals by name select '{match['match_id']}' as match_id, 0 as sequence, "
         "50 as minute, false as is_extra_time, 'away' as scoring_side"
     )
     reader = read(report)
@@ -73,8 +73,7 @@ def test_a_record_covers_the_judged_matches_of_one_book(read, demo, altered_repo
         first=first,
     )
     report = altered_report(
-        "delete from judged_matches "
-        f"where match_id in (select match_id from matches where season = '{first}')",
+        f"update settings set first_reporting_season = (select min(season) from matches where season > '{first}')",
         "update ledger set status = 'won', profit = 1000 where book = 'paper'",
     )
     reader = read(report)

@@ -120,8 +120,8 @@ def test_the_window_holds_the_last_matches_and_the_adjustment_fades(user):
 
 def test_the_record_and_its_splits(user):
     long_odds = (
-        result("2025-08-16", "Northby", "Southam", (2, 0), odds=(11, 4, 1.3)),
-        result("2025-09-13", "Eastwick", "Westmere", (1, 0), odds=(1.2, 4, 21)),
+        result("2025-08-30", "Northby", "Southam", (2, 0), odds=(11, 4, 1.3)),
+        result("2025-09-06", "Eastwick", "Westmere", (1, 0), odds=(1.2, 4, 21)),
     )
     no_value = result("2025-09-20", "Southam", "Northby", odds=(1.5, 2.5, 2.5))
     user.imports(results(*season(), *long_odds, no_value))

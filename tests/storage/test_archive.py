@@ -10,7 +10,7 @@ def files_in(home):
 
 
 def test_importing_twice_changes_nothing(user):
-    content = results(*season(), result("2025-01-18", "Northby", "Newby", odds=(9, 4, 1.4)))
+    content = results(*season(), result("2024-11-09", "Northby", "Southam", odds=(9, 4, 1.4)))
     user.imports(content)
     before = files_in(user.home), user.sees("ledger")
     assert "0 new files, and had 1 already" in user.imports(content).stderr
@@ -85,7 +85,7 @@ def test_weekly_copies_do_not_pile_up_and_a_price_can_change_back(user):
         "select odds from odds where selection = 'home' and match_id like '%northby_v_southam'"
     )
     assert user.rows(first_match) == [(2.1,)]
-    assert user.rows("select count(*) from source_odds") == [(3 * 5,)]
+    assert user.private_rows("select count(*) from source_odds") == [(3 * 5,)]
     max(user.home.raw.rglob("*.zip")).unlink()
     user.runs()
     assert user.rows(first_match) == [(2.2,)]

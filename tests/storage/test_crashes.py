@@ -2,13 +2,12 @@
 
 import time
 from datetime import timedelta
-from threading import Timer
 
 import dagster as dg
 import pytest
 
 from pipeline.core import clock
-from pipeline.orchestration.instance import open_instance
+from pipeline.defs.instance import open_instance
 from pipeline.storage import build
 from pipeline.storage.warehouse import Warehouse
 from tests.support import finished, fixture, fixtures, in_a_process, results, season
@@ -27,7 +26,7 @@ def test_a_kill_then_two_runs_at_once_with_a_notebook_open(user):
     killed = in_a_process(user.home, "run", "--offline")
     with open_instance(user.home) as instance:
         while killed.poll() is None and not instance.get_latest_materialization_event(
-            dg.AssetKey("documents")
+            dg.AssetKey("matches")
         ):
             time.sleep(0.05)
         killed.kill()
@@ -59,16 +58,3 @@ def test_a_failed_copy_leaves_the_old_warehouse(user, monkeypatch):
     assert user.rows("select count(*) from matches") == [(12,)]
     user.runs()
     assert user.rows("select count(*) from matches") == [(24,)]
-
-
-def test_publishing_waits_for_a_query_on_another_thread(user):
-    with build.BuildDatabase.open(user.home) as db, db.for_this_thread() as reader:
-        db.create("numbers", "from range(3)")
-        reader.connection.begin()
-        reader.rows("from numbers")
-        db.create("numbers", "from range(1)")
-        ends = Timer(0.2, reader.connection.commit)
-        ends.start()
-        db.publish(user.home)
-        ends.join()
-    assert Warehouse.open(user.home).column("from numbers") == [0]

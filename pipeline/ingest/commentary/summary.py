@@ -26,6 +26,24 @@ def summaries(lines: pl.DataFrame) -> pl.DataFrame:
     return endings.join(_scores(lines), on=MATCH, how="left")
 
 
+def with_what_the_lines_say(sightings: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:
+    """A commentary that reaches the end of its match overrules the status that it came with."""
+    status, told = pl.col("status"), pl.col("status_right")
+    overrules = told.is_in(["played", "abandoned"]) & status.ne_missing("abandoned")
+    return (
+        sightings.join(summaries(lines), on=MATCH, how="left", maintain_order="left")
+        .with_columns(
+            status=pl.when(overrules).then(told).otherwise(status.fill_null(told)),
+            home_goals=pl.coalesce("home_goals", "home_goals_right"),
+            away_goals=pl.coalesce("away_goals", "away_goals_right"),
+            home_text_name="home_name_right",
+            away_text_name="away_name_right",
+            has_commentary=pl.col("lines").is_not_null(),
+        )
+        .drop("^.*_right$", "lines")
+    )
+
+
 def own_goals(lines: pl.DataFrame) -> pl.DataFrame:
     """One row an own goal, with the side that it counts for."""
     scored = without_repeated_goals(lines).filter(TEXT.str.starts_with("Own Goal by"))

@@ -32,6 +32,8 @@ def fetch_results(session: Session, seasons: Sequence[str]) -> None:
         for division in divisions
         if not session.logbook.has("final", season, division)
     ]
+    pending = set(wanted)
+    session.seasons, session.unfetched = set(seasons), {season for season, _ in pending}
     for season, division in progress.track(wanted, "Downloading results"):
         with session.one_item():
             try:
@@ -42,6 +44,8 @@ def fetch_results(session: Session, seasons: Sequence[str]) -> None:
                 progress.say(f"No {division} results for {season}. {error}")
             if season < last_season:
                 session.logbook.mark("final", season, division)
+            pending.remove((season, division))
+            session.unfetched = {season for season, _ in pending}
 
 
 def fetch_fixtures(session: Session) -> None:

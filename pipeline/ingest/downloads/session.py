@@ -29,7 +29,9 @@ class Session:
     logbook: Logbook
     settings: DownloadSettings
     errors: list[str] = field(default_factory=list)
-    archived: int = 0
+    # The seasons asked for, and those of them that are not safely archived yet.
+    seasons: set[str] = field(default_factory=set)
+    unfetched: set[str] = field(default_factory=set)
     _failures_in_a_row: int = 0
 
     @classmethod
@@ -42,7 +44,7 @@ class Session:
             yield session
         except RefusedError as error:
             session.errors.append(str(error))
-        session.logbook.record(source, session.errors)
+        session.logbook.record(source, session.errors, session.seasons, session.unfetched)
 
     @contextmanager
     def one_item(self) -> Iterator[None]:
@@ -66,7 +68,6 @@ class Session:
         copies = self.archive.entries(document.kind, label=label, season=season)
         if not copies or copies[-1].digest != digest(document):
             self.archive.add(document, season, label, clock.now())
-            self.archived += 1
 
 
 def validated(kind: str, url: str, files: Mapping[str, bytes]) -> tuple[Document, Records]:

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from pipeline.core.arrays import Floats, Ints
-from pipeline.models.state_space.market import TYPICAL_TOTAL, Shape, implied_shape, log_total
+from pipeline.models.state_space.market import Shape, implied_shape, log_total
 from pipeline.models.state_space.standings import Standings
 from pipeline.models.state_space.timeline import Timeline
+from pipeline.models.typical import TOTAL_GOALS
 
 COUNTS = ("shots", "on_target", "corners")
 # Half-lives in a competition's matches. Counts have a short one since their definitions change.
@@ -113,7 +114,7 @@ def _usual(count: str, half_life: int) -> pl.Expr:
 
 def _usual_goals() -> pl.Expr:
     seen = pl.int_range(1, pl.len() + 1).over("competition")
-    pooled = seen * _usual("goals", GOALS_HALF_LIFE) + TYPICAL_MATCHES * TYPICAL_TOTAL / 2
+    pooled = seen * _usual("goals", GOALS_HALF_LIFE) + TYPICAL_MATCHES * TOTAL_GOALS / 2
     return pooled / (seen + TYPICAL_MATCHES)
 
 

@@ -9,10 +9,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pipeline.caching import Cache
 from pipeline.core.arrays import Floats, Ints
+from pipeline.models.base import Keep
 from pipeline.models.state_space.settings import Motion
 from pipeline.models.state_space.timeline import TIERS, Roster, Timeline
+from pipeline.models.typical import TOTAL_GOALS
 
 # The state starts with the base, then for each tier its own base, its clubs' level and how far
 # its newcomers fall short of that. The roster's ratings follow, and then its form.
@@ -27,6 +28,7 @@ OUTLIER_DISCOUNT = 0.04
 class Scale(NamedTuple):
     """What is believed of a country before its first match."""
 
+    name: str
     visitor_sign: int
     base: float
     club_sd: float
@@ -35,8 +37,12 @@ class Scale(NamedTuple):
     top_newcomer: float
 
 
-STRENGTH = Scale(visitor_sign=-1, base=0.25, club_sd=0.35, tier_gap=0.4, top_newcomer=-0.3)
-TEMPO = Scale(visitor_sign=1, base=np.log(2.6), club_sd=0.06, tier_gap=0.0, top_newcomer=0.0)
+STRENGTH = Scale(
+    "strength", visitor_sign=-1, base=0.25, club_sd=0.35, tier_gap=0.4, top_newcomer=-0.3
+)
+TEMPO = Scale(
+    "tempo", visitor_sign=1, base=np.log(TOTAL_GOALS), club_sd=0.06, tier_gap=0.0, top_newcomer=0.0
+)
 
 
 class Evidence(NamedTuple):
@@ -74,7 +80,7 @@ def walk(
     scale: Scale,
     motion: Motion,
     evidence: Evidence,
-    cache: Cache,
+    keep: Keep,
     nudges: Floats | None = None,
 ) -> Forecast:
     """`nudges` go straight to the clubs: a column for their rating and one for their form."""
@@ -85,7 +91,9 @@ def walk(
 
     # The finished seasons are most of the work, and the same from one week to the next.
     split = timeline.rows_before_the_latest_season()
-    belief, finished = cache(_walk_on)(Belief.first(scale, motion), *inputs(slice(split)))
+    belief, finished = keep(
+        scale.name, _walk_on, Belief.first(scale, motion), *inputs(slice(split))
+    )
     _, latest = _walk_on(belief, *inputs(slice(split, None)))
     return Forecast(*map(np.concatenate, zip(finished, latest, strict=True)))
 

@@ -8,7 +8,6 @@ from pipeline.core.arrays import Floats
 from pipeline.markets.scores import GOALS, MAX_RATE, Scores
 from pipeline.markets.selections import Selection
 
-TYPICAL_TOTAL = 2.6
 MIN_RATE = 0.02
 MAX_SUPREMACY = 5.0
 MAX_RHO = 0.3

@@ -69,7 +69,7 @@ class StateSpaceModel(TunedModel):
     def tempos(self, country: Country, supremacy: Floats) -> Forecast:
         value, precision = self.total_evidence(country)
         evidence = Evidence(value - self._extra_goals(country, supremacy), precision)
-        return walk(country.timeline, TEMPO, self.tempo, evidence, self._cache)
+        return walk(country.timeline, TEMPO, self.tempo, evidence, self._keep)
 
     def log_total(self, country: Country, tempo: Forecast, supremacy: Floats) -> Floats:
         return tempo.mean + self._extra_goals(country, supremacy) + self.scoreline.total_shift

@@ -83,7 +83,7 @@ class Prices(Section):
     totals: float = Field(ge=0, le=100_000)
     # The early price's share in a match's price; the rest is the close.
     early_share: Share
-    # How far play that defies the price moves a club's rating and its form, as the market's would.
+    # How much rating and form a club gains by playing better than its price implied.
     reaction: Share
     form_reaction: Share
     # How much of the market's recent view of two clubs' draws carries over.

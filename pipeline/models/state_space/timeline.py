@@ -89,7 +89,7 @@ class Timeline:
             yield Step(day, season, bool(learns), slice(*span))
 
     def part(self, rows: slice) -> "Timeline":
-        # Copied, or a cache would tell equal parts of unequal timelines apart by their strides.
+        # Copied, so that equal parts of different timelines have the same fingerprint.
         arrays = {
             name: array[rows].copy() for name, array in vars(self).items() if name != "rosters"
         }

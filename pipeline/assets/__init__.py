@@ -1,1 +1,0 @@
-"""Dagster assets: each reads, calls one function or SQL file, writes and reports."""

@@ -1,0 +1,139 @@
+"""Value bets, and the ledger of every book."""
+
+import polars as pl
+
+from pipeline.betting.closing import BOOKS
+from pipeline.betting.ledger import ledger_rows
+from pipeline.betting.no_model import no_model_bets
+from pipeline.betting.placing import place, replay
+from pipeline.betting.selection import select_bets
+from pipeline.betting.staking import stake, with_wanted_share
+from pipeline.core import clock
+from pipeline.defs.build import CHANGED, MATCH_CHANGED, Build, asset
+from pipeline.journal import bookkeeping
+from pipeline.journal.store import Journal, back_up
+
+PRICES = f"""
+    select b.*, model, home_rate, away_rate, rho, uncertainty
+    from fixture_prices join bettable_matches as b using (match_id)
+    where model = $model and {CHANGED}
+"""
+OFFERS = "from offers where market in $markets and (bookmaker in $firms or is_own and $own_too)"
+MARKET_PRICES = f"from market_prices where {MATCH_CHANGED}"
+VALUE_BET = (
+    "match_id strategy model market selection line side bookmaker odds commission probability "
+    "fair_odds limit_odds margin edge wanted_share bank_share stake priced_at"
+).split()
+GAME = ("match_id", "strategy", "competition", "season", "match_date", "is_played")
+PAST_BETS = "from value_bets anti join (from decisions where is_open) using (match_id)"
+JOURNAL_PRICES = "from market_prices where match_id in (select unnest($ids::varchar[]))"
+RUNS = {"book": pl.String, "ran_at": pl.Datetime}
+
+
+@asset(
+    "bets",
+    queries=[PRICES, OFFERS, MARKET_PRICES],
+    key=["match_id", "strategy", "market"],
+    also=["strategy_games", "no_model_bets"],
+    uses=["betting_settings"],
+)
+def value_bets(build: Build) -> None:
+    """Each strategy's selections, past ones too: the prices that beat its model's by enough.
+
+    A stake here is from the starting bank, before anything is held back. With it come
+    `strategy_games`, the matches that each strategy could have bet on, and `no_model_bets`.
+    """
+    db, settings = build.db, build.settings
+    db.stash("bettable_matches")
+    so_far = ["fixture_prices", "odds", "market_prices"]
+    with build.changed_seasons(
+        "value_bets/seasons", "bettable_matches", so_far, build.facts["betting_settings"]
+    ):
+        on_offer = db.expanded(OFFERS, odds=f"from main.odds where {MATCH_CHANGED}")
+        selections, games = [], []
+        for name, strategy in settings.strategies.items():
+            prices = db.query(PRICES, model=strategy.model).with_columns(strategy=pl.lit(name))
+            firms = settings.bookmakers_of(strategy)
+            offers = db.query(on_offer, markets=strategy.markets, firms=firms, own_too=True)
+            wanted = with_wanted_share(select_bets(prices, offers, strategy), strategy)
+            selections.append(stake(wanted, strategy, settings.bank).select(VALUE_BET))
+            games.append(prices.join(offers, on="match_id", how="semi").select(GAME))
+        best, own = (
+            db.query(on_offer, markets=list(BOOKS), firms=firms, own_too=False)
+            for firms in (["Best price"], list(settings.bookmakers))
+        )
+        db.replace("value_bets", pl.concat(selections), MATCH_CHANGED)
+        db.replace("strategy_games", pl.concat(games), MATCH_CHANGED)
+        yardstick = no_model_bets(best, own, db.query(MARKET_PRICES))
+        db.replace("no_model_bets", yardstick, MATCH_CHANGED)
+
+
+@asset(
+    "bets",
+    queries=["from candidates", bookkeeping.OUTCOMES, MARKET_PRICES, "from club_names"],
+    key=["bet_id"],
+    also=["journal_runs", "new_bets", "open_selections"],
+    uses=["run_id", "as_of", "betting_settings"],
+)
+def ledger(build: Build) -> None:
+    """Every bet of every book, settled on the 90-minute score. Books are never added together.
+
+    It replays the back-test, settles the journal's bets and, in the weekly job, records new ones.
+    """
+    _keep_journal(build)
+    build.db.stash("past_bets", PAST_BETS)
+    so_far = ["matches", "abandonments", "market_prices"]
+    with build.changed_seasons(
+        "ledger/backtest", "past_bets", so_far, build.facts["betting_settings"]
+    ) as seasons:
+        if seasons:
+            build.db.replace("ledger", _backtest(build), f"book = 'backtest' and {CHANGED}")
+
+
+def _backtest(build: Build) -> pl.DataFrame:
+    db, settings = build.db, build.settings
+    candidates = db.query(
+        db.expanded("from candidates", chosen=f"from past_bets where {MATCH_CHANGED}")
+    ).with_columns(void_if_moved_days=settings.journal.void_if_moved_days)
+    book = db.query(f"from ledger where book = 'backtest' and not {CHANGED}")
+    outcomes = db.query(f"from outcomes where {MATCH_CHANGED}")
+    bets = replay(candidates, outcomes, book, settings.strategies, settings.bank)
+    profits = dict(book.group_by("strategy").agg(pl.col("profit").sum()).rows())
+    banks = settings.bank + pl.col("strategy").replace_strict(profits, default=0.0)
+    return ledger_rows(bets, db.query(MARKET_PRICES), banks)
+
+
+def _keep_journal(build: Build) -> None:
+    db, settings, book = build.db, build.settings, build.facts["book"]
+    # Read afresh, because a match may have kicked off while the build ran.
+    now = build.as_of or clock.now()
+
+    def ledger_of(entries: list[bookkeeping.Entry]) -> pl.DataFrame:
+        prices = db.query(JOURNAL_PRICES, ids=[entry.match_id for entry in entries])
+        return ledger_rows(bookkeeping.entry_frame(entries), prices, pl.lit(settings.bank))
+
+    db.write("private.open_selections", "from candidates")
+    new = []
+    with Journal.open(build.home) as journal:
+        entries = bookkeeping.settle_entries(journal, db, now, build.as_of)
+        if build.records_bets:
+            candidates = db.table("open_selections").with_columns(decided_at=pl.lit(now))
+            so_far = ledger_of(entries).filter(book=book)
+            bets = place(candidates, so_far, settings.strategies, settings.bank)
+            terms = {"book": book, "placed_at": now} | settings.journal.model_dump()
+            rows = [
+                bet | terms | {"settings": settings.behind(bet["strategy"])}
+                for bet in bets.filter(pl.col("stake") > 0).to_dicts()
+            ]
+            journal.add_run(book, now)
+            new = bookkeeping.record_bets(journal, rows)
+        runs = journal.runs()
+    if build.records_bets:
+        back_up(build.home, clock.now(), settings.journal.backups)
+    placed = [entry for entry in entries + new if entry.bet.placed_at <= now]
+    db.replace("ledger", ledger_of(placed), "book != 'backtest'")
+    db.write("journal_runs", pl.DataFrame(runs, RUNS, orient="row"))
+    db.write("private.new_bets", bookkeeping.entry_frame(new).select("bet_id"))
+
+
+ASSETS = [value_bets, ledger]

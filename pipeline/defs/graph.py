@@ -1,0 +1,126 @@
+"""Every asset, the arrows between them, and bringing one up to date."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from pipeline.core.errors import XgbetError
+from pipeline.core.files import write_atomically
+from pipeline.defs import bets, matches, prices, strengths, summaries, xg
+from pipeline.defs.build import CLOCK, Asset, Build, asset
+from pipeline.defs.checks import CheckError, Finding, run_checks
+from pipeline.report.document import document
+from pipeline.storage.fingerprints import fingerprint
+from pipeline.storage.queries import HELPERS, names_read, query_file, with_helpers
+from pipeline.storage.warehouse import Warehouse
+
+# The archive's rows, with the raw assets that they come from.
+RAW_TABLES = {
+    "documents": ("raw_results", "raw_odds", "raw_commentary"),
+    "commentary_copies": ("raw_commentary",),
+    "priced_copies": ("raw_results", "raw_odds"),
+}
+TABLES = [
+    one for stage in (matches, xg, strengths, prices, bets, summaries) for one in stage.ASSETS
+]
+OWNERS = {name: one.name for one in TABLES for name in (one.name, *one.also)}
+
+
+class Outcome(NamedTuple):
+    version: str
+    was_computed: bool
+    findings: list[Finding]
+
+
+@cache
+def tables_read(sql: str, *, or_slices: bool = False) -> frozenset[str]:
+    """The tables that a query reads through its helpers.
+
+    A slice is a helper that picks out part of its tables, such as the played matches. With
+    `or_slices` it stands in for them, so that a change to the other rows is no change.
+    """
+    found = set()
+    for name in names_read(sql):
+        is_slice = name in HELPERS and "slice" in query_file(name).fields
+        if name in OWNERS or name in RAW_TABLES or (or_slices and is_slice):
+            found.add(name)
+        elif name in HELPERS:
+            found |= tables_read(query_file(name).sql, or_slices=or_slices)
+    return frozenset(found)
+
+
+def parents(one: Asset) -> list[str]:
+    tables = {table for sql in one.queries for table in tables_read(sql)}
+    owners = {name for table in tables for name in RAW_TABLES.get(table) or [OWNERS[table]]}
+    return sorted({*owners, *one.follows} - {one.name})
+
+
+@asset(
+    "published",
+    follows=sorted({one.name for one in TABLES}.difference(*map(parents, TABLES))),
+    uses=["run_id"],
+)
+def warehouse(build: Build) -> None:
+    """The read-only copy of every table that commands and notebooks open, replaced whole."""
+    build.db.write("public.settings", build.settings_row(list(build.facts)))
+    build.db.publish(build.home)
+
+
+@asset("published", follows=["warehouse"], uses=["run_id"])
+def report(build: Build) -> None:
+    """The static HTML report. `xgbet report` opens it."""
+    write_atomically(build.home.report, document(Warehouse.open(build.home)))
+
+
+ASSETS = {one.name: one for one in (*TABLES, warehouse, report)}
+
+
+def bring_up_to_date(build: Build, one: Asset) -> Outcome:
+    """Compute an asset unless its inputs, settings and code are unchanged, and check it."""
+    if stale := out_of_date_before(build, one):
+        raise XgbetError(
+            f"{stale} was not built from today's settings and inputs, so {one.name} would mix old "
+            f"and new. Materialize {stale} and all that is downstream of it, or run the whole job."
+        )
+    wanted = _fingerprints(build, one)
+    try:
+        with build.fingerprints.changed(one.name, wanted) as changed:
+            if changed:
+                one.compute(build)
+                build.fingerprints.rewritten([one.name, *one.also])
+            findings = run_checks(build.db, one)
+    except CheckError:
+        build.fingerprints.forget(one.name)
+        raise
+    build.current.add(one.name)
+    return Outcome(fingerprint(wanted), bool(changed), findings)
+
+
+def out_of_date_before(build: Build, one: Asset) -> str | None:
+    """The first asset upstream that a run of only some assets cannot build on."""
+    for name in parents(one):
+        if name in ASSETS and name not in build.current:
+            if stale := out_of_date_before(build, ASSETS[name]):
+                return stale
+            held = build.fingerprints.held(name).get("basis")
+            if held is None or held != _fingerprints(build, ASSETS[name])["basis"]:
+                return name
+            build.current.add(name)
+    return None
+
+
+def _fingerprints(build: Build, one: Asset) -> dict[str, str]:
+    """An asset is computed when either changes, but others may build on it until `basis` does."""
+    text = " ".join(map(with_helpers, one.queries))
+    read_by_sql = sorted(set(re.findall(r"\bsettings\.(\w+)", text)))
+    # SQL sees no other setting, so none can be left out of the fingerprint.
+    build.db.clear_stash()
+    build.db.stash("settings", build.settings_row(read_by_sql))
+    tables = {table for sql in one.queries for table in tables_read(sql, or_slices=True)}
+    inputs = {name: build.facts[name] for name in (*read_by_sql, *one.uses)} | {
+        table: build.fingerprints.digests(table)
+        for table in sorted(tables)
+        if OWNERS.get(table) != one.name
+    }
+    news = {name: inputs.pop(name) for name in (*CLOCK, *RAW_TABLES) if name in inputs}
+    return {"basis": fingerprint(inputs), "news": fingerprint(news)}

@@ -1,0 +1,84 @@
+"""Run a job in this process, as the commands do."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from uuid import uuid4
+
+import dagster as dg
+
+from pipeline.core.errors import XgbetError
+from pipeline.core.home import HOME_VARIABLE, Home
+from pipeline.core.progress import keep_terminal
+from pipeline.definitions import defs
+from pipeline.defs.assets import DOWNLOADS_FAILED
+from pipeline.defs.build import Build
+from pipeline.defs.graph import ASSETS, out_of_date_before
+from pipeline.defs.instance import COMMAND_TAG, alive, open_instance, register_seasons
+from pipeline.defs.triggers import run_config
+from pipeline.settings import Settings
+from pipeline.storage.build import BuildDatabase
+
+MIN_FREE_BYTES = 20 * 2**20
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def run_job(
+    home: Home, job: str, seasons: tuple[str, str], options: Mapping[str, object]
+) -> str | None:
+    """`options` are fields of `RunOptions`. It gives the message of any downloads that failed."""
+    _require_room(home)
+    try:
+        return _stale_sources(_execute(home, job, seasons, options))
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+    except Exception:
+        # A disk that fills can surface as any library's error.
+        _require_room(home)
+        raise
+
+
+def ledger_can_be_updated_alone(home: Home) -> bool:
+    """Whether all that the warehouse holds was built for today, from today's settings."""
+    with BuildDatabase.open(home) as db:
+        return not out_of_date_before(Build(db, home, Settings.load(home)), ASSETS["warehouse"])
+
+
+def _stale_sources(result: dg.ExecuteInProcessResult) -> str | None:
+    """Any other failure is raised."""
+    stale = None
+    for event in result.get_step_failure_events():
+        failure = event.step_failure_data
+        if failure.error and failure.error.cls_name == "DagsterExecutionInterruptedError":
+            raise KeyboardInterrupt
+        if (known := failure.user_failure_data) is None:
+            raise RuntimeError(f"The step {event.step_key} failed.\n{failure.error}")
+        if DOWNLOADS_FAILED not in known.metadata:
+            raise XgbetError(known.description)
+        stale = known.description
+    if not (result.success or stale):
+        raise RuntimeError(f"The run failed. {result.get_run_failure_event().message}")
+    return stale
+
+
+def _require_room(home: Home) -> None:
+    home.root.mkdir(parents=True, exist_ok=True)
+    if shutil.disk_usage(home.root).free < MIN_FREE_BYTES:
+        raise XgbetError(
+            f"The disk that holds {home.root} is full. Make room and run again: nothing is lost."
+        )
+
+
+def _execute(
+    home: Home, job: str, seasons: tuple[str, str], options: Mapping[str, object]
+) -> dg.ExecuteInProcessResult:
+    os.environ[HOME_VARIABLE] = str(home.root)
+    run_id = str(uuid4())
+    with open_instance(home) as instance, alive(home, run_id), keep_terminal():
+        return defs.resolve_job_def(job).execute_in_process(
+            instance=instance,
+            run_id=run_id,
+            tags=register_seasons(instance, home, *seasons) | {COMMAND_TAG: job},
+            run_config=run_config(job, options) | QUIET,
+            raise_on_error=False,
+        )

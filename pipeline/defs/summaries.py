@@ -1,0 +1,85 @@
+"""The tables at the end of the graph, which sum it up for people to read."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from pipeline.betting.placing import ONE_BET, place
+from pipeline.betting.records import records
+from pipeline.defs.build import CHANGED, Build, asset, sql_asset
+from pipeline.ingest.downloads.logbook import Logbook
+from pipeline.storage.build import Rows
+from pipeline.storage.fingerprints import fingerprint
+from pipeline.storage.queries import query_file
+
+ATTEMPTS = {"source": pl.String, "checked_at": pl.Datetime, "error": pl.String}
+
+
+def problems(build: Build) -> None:
+    attempts = Logbook(build.home).attempts().items()
+    rows = [(source, last.at, "; ".join(last.errors[:3]) or None) for source, last in attempts]
+    build.db.stash("download_attempts", pl.DataFrame(rows, ATTEMPTS, orient="row"))
+    for table in ("problems", "source_freshness"):
+        build.db.write(table, query_file(table).sql)
+
+
+def team_ratings(build: Build) -> None:
+    db = build.db
+    db.stash("rated_sides")
+    with build.changed_seasons("team_ratings/seasons", "rated_sides"):
+        db.replace(
+            "team_ratings", f"from ({query_file('team_ratings').sql}) where {CHANGED}", CHANGED
+        )
+
+
+def selections(build: Build) -> None:
+    db, settings = build.db, build.settings
+    book = db.query("from ledger where book = $book", book=build.facts["book"])
+    planned = place(db.table("open_selections"), book, settings.strategies, settings.bank)
+    db.stash("planned_stakes", planned.select(*ONE_BET, "stake"))
+    db.write("selections", query_file("selections").sql)
+
+
+def _by_book(build: Build, table: str, inputs: object, rows: Callable[[str], Rows]) -> None:
+    """Apply the rule by book, so that a new bet leaves the back-test's record alone."""
+    digests = build.fingerprints.digests("ledger", by="book")
+    wanted = {book: fingerprint(inputs, digest) for book, digest in digests.items()}
+    with build.fingerprints.changed(f"{table}/books", wanted) as books:
+        build.db.stash("changed", pl.DataFrame({"book": books}, {"book": pl.String}))
+        is_changed = "book in (from changed)"
+        build.db.replace(table, rows(f"from main.ledger where {is_changed}"), is_changed)
+
+
+def ledger_splits(build: Build) -> None:
+    inputs = build.settings.bank, build.fingerprints.digests("played_games")
+    sql = query_file("ledger_splits").sql
+    _by_book(build, "ledger_splits", inputs, lambda bets: build.db.expanded(sql, ledger=bets))
+
+
+@asset("summaries", queries=["from judged_bets"], key=["book", "strategy"], uses=["strategies"])
+def strategy_records(build: Build) -> None:
+    """Each book and strategy's return, drawdown and closing-line value, and whether it is luck."""
+    db, strategies = build.db, len(build.settings.strategies)
+    _by_book(
+        build,
+        "strategy_records",
+        (strategies, build.fingerprints.digests("played_games")),
+        lambda bets: records(db.query(db.expanded("from judged_bets", ledger=bets)), strategies),
+    )
+
+
+ASSETS = [
+    sql_asset("model_scores"),
+    sql_asset("team_ratings", team_ratings),
+    sql_asset("selections", selections, uses=["betting_settings"]),
+    sql_asset("ledger_splits", ledger_splits, is_traceable=True),
+    strategy_records,
+    sql_asset(
+        "problems",
+        problems,
+        queries=[query_file("source_freshness").sql],
+        also=["source_freshness"],
+        uses=["run_id"],
+        is_traceable=True,
+    ),
+]

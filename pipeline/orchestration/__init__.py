@@ -1,1 +1,0 @@
-"""Starting Dagster runs: from the command line, the schedule and the sensor."""

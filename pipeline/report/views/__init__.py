@@ -1,1 +1,0 @@
-"""One module a section of the report: each reads the warehouse and yields its pages."""

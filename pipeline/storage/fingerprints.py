@@ -1,0 +1,95 @@
+"""The one rule that saves work: what has unchanged inputs, settings and code is not done again.
+
+A fingerprint is a hash of the inputs and settings. A change of code starts new build databases.
+"""
+
+import hashlib
+import json
+import pickle
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from pipeline.storage.build import BuildDatabase
+
+Result = TypeVar("Result")
+# A part is marked so while it is worked on, and so is cleared next time if the work is cut short.
+UNFINISHED = "unfinished"
+# A match's id holds its season, so a table needs no column for it.
+SEASON_OF_MATCH = "split_part(match_id, '_', 2)"
+
+
+def fingerprint(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+
+
+class Fingerprints:
+    """Those of the work that the build databases hold, each under a name and a part."""
+
+    def __init__(self, db: BuildDatabase) -> None:
+        self._db = db
+        self._digests: dict[tuple[str, str], dict[str, int]] = {}
+        db.execute(
+            "create table if not exists private.fingerprints (name text primary key, parts text)"
+        )
+        self._held: dict[str, dict[str, str]] = defaultdict(dict)
+        self._held |= {
+            row["name"]: json.loads(row["parts"]) for row in db.rows("from fingerprints")
+        }
+
+    def held(self, name: str) -> Mapping[str, str]:
+        return self._held[name]
+
+    def digests(self, name: str, by: str = "season") -> dict[str, int]:
+        """A hash of each part of a table or helper. It is worked out once, until `rewritten`."""
+        if (name, by) not in self._digests:
+            columns = self._db.columns(f"from {name}")
+            part = by if by in columns else SEASON_OF_MATCH if "match_id" in columns else "''"
+            # Hashed twice, or two rows that swapped a value would cancel out.
+            rows = self._db.rows(
+                f"""select {part} as part, sum(hash(hash(*columns(*)))) as digest
+                from {name} group by 1 order by 1"""
+            )
+            self._digests[name, by] = {row["part"] or "": row["digest"] for row in rows}
+        return self._digests[name, by]
+
+    def rewritten(self, names: Sequence[str]) -> None:
+        self._digests = {key: held for key, held in self._digests.items() if key[0] not in names}
+
+    def forget(self, name: str) -> None:
+        """Forget a piece of work, with all that is filed under it as `name/...`."""
+        for filed in [one for one in self._held if one.split("/")[0] == name]:
+            self._store(filed, dict.fromkeys(self._held[filed], UNFINISHED))
+
+    @contextmanager
+    def changed(self, name: str, wanted: Mapping[str, str]) -> Iterator[list[str]]:
+        """The parts to do again or remove. They count as done only if the block ends well."""
+        held = self.held(name)
+        parts = sorted(part for part in {*wanted, *held} if wanted.get(part) != held.get(part))
+        self._store(name, {**held, **dict.fromkeys(parts, UNFINISHED)})
+        yield parts
+        self._store(name, wanted)
+
+    def once(self, name: str, part: str, work: Callable[..., Result], *inputs: object) -> Result:
+        """The result of `work(*inputs)`, which is kept until the inputs change."""
+        path = self._db.folder / f"{fingerprint(name, part)}.pickle"
+        given = pickle.dumps(inputs)
+        # The file's own bytes are in the fingerprint, so a damaged one counts as changed.
+        kept = path.read_bytes() if path.exists() else b""
+        if self.held(name).get(part) == hashlib.sha256(given + kept).hexdigest():
+            result: Result = pickle.loads(kept)
+        else:
+            result = work(*inputs)
+            path.write_bytes(kept := pickle.dumps(result))
+            self._store(name, {**self.held(name), part: hashlib.sha256(given + kept).hexdigest()})
+        return result
+
+    def _store(self, name: str, parts: Mapping[str, str]) -> None:
+        if parts != self._held[name]:
+            self._db.execute(
+                "insert or replace into fingerprints values ($name, $parts)",
+                name=name,
+                parts=json.dumps(parts),
+            )
+            self._held[name] = dict(parts)

@@ -1,0 +1,55 @@
+"""The back-test's evidence and the ledger, for any choice of competitions and seasons."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pipeline.storage.queries import query_file
+from pipeline.views.rows import Database, Row
+
+IN_SCOPE = """
+    competition in $competitions
+    and season between $first_season and $last_season
+    and match_date between $first_day and $last_day
+"""
+MATCHES = f"from played_matches where stage = 'league' and {IN_SCOPE}"
+BACKTEST_BETS = f"from main.ledger where book = 'backtest' and {IN_SCOPE}"
+SPAN = f"""
+    select count(*) as matches, min(season) as first, max(season) as last,
+        string_agg(distinct competition, ', ' order by competition) as leagues
+    from ({MATCHES})
+"""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The stored tables' own queries, run again on the matches in `scope`."""
+
+    db: Database
+    # The parameters of IN_SCOPE.
+    scope: Mapping[str, object]
+
+    def span(self) -> Row:
+        return self.db.rows(SPAN, **self.scope)[0]
+
+    def scores(self, split: str = "all") -> list[Row]:
+        return [row for row in self._again("model_scores") if row["split"] == split]
+
+    def calibration(self) -> list[Row]:
+        return self._again("model_calibration")
+
+    def clv(self) -> list[Row]:
+        return self._again("clv_by_season", judged_bets=BACKTEST_BETS)
+
+    def splits(self, bets: str = BACKTEST_BETS) -> list[Row]:
+        games = f"from ({query_file('played_games').sql}) where {IN_SCOPE}"
+        return self._again("ledger_splits", ledger=bets, played_games=games)
+
+    def records(self) -> list[Row]:
+        from pipeline.betting.records import records
+
+        compared = len(self.db.settings()["strategies"])
+        return records(self.db.query(BACKTEST_BETS, **self.scope), compared).to_dicts()
+
+    def _again(self, name: str, **replaced: str) -> list[Row]:
+        sql = self.db.expanded(query_file(name).sql, judged_matches=MATCHES, **replaced)
+        return self.db.rows(sql, **self.scope)

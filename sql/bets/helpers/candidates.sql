@@ -1,0 +1,32 @@
+-- The chosen value bets, with all that could hold each one back and all that a bet must record.
+with
+    spellings as (
+        select
+            match_id, arg_min(home_name, rank) as home_name, arg_min(away_name, rank) as away_name
+        from sightings
+        where match_id in (select match_id from chosen)
+        group by match_id
+    )
+
+select
+    b.*,
+    d.competition,
+    d.season,
+    d.stage,
+    d.match_date,
+    d.kickoff,
+    d.cutoff,
+    d.home_team,
+    d.away_team,
+    spellings.home_name,
+    spellings.away_name,
+    d.starts_at,
+    d.decided_at,
+    b.priced_at + to_seconds(settings.max_price_age_days * 86400) as price_expires_at,
+    obstacles.obstacle
+from chosen as b
+cross join settings
+inner join decisions as d on d.match_id = b.match_id
+inner join obstacles on obstacles.match_id = b.match_id
+inner join spellings on spellings.match_id = b.match_id
+order by d.starts_at, b.match_id, b.strategy, b.market

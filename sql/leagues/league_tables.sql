@@ -1,0 +1,37 @@
+-- League tables with xG and expected points: overall, home and away. Points are those won on the
+-- pitch. The exact expected points need commentary for every match.
+-- key: competition, season, venue, team
+with
+    totals as (
+        select
+            competition,
+            season,
+            coalesce(venue, 'overall') as venue,
+            team,
+            count(*) as played,
+            count(*) filter (points = 3) as won,
+            count(*) filter (points = 1) as drawn,
+            count(*) filter (points = 0) as lost,
+            sum(goals_for)::integer as goals_for,
+            sum(goals_against)::integer as goals_against,
+            sum(points)::integer as points,
+            round(sum(xgf), 8) as xgf,
+            round(sum(xga), 8) as xga,
+            round(sum(xgf - xga), 8) as xgd,
+            round(sum(xpts), 8) as xpts,
+            case when count(exact_xpts) = count(*) then round(sum(exact_xpts), 8) end as exact_xpts,
+            avg((xg_source = 'commentary')::integer) as commentary_share
+        from club_matches
+        where stage = 'league'
+        group by competition, season, team, rollup (club_matches.venue)
+    )
+
+select
+    *,
+    row_number() over (
+        one_table order by points desc, goals_for - goals_against desc, goals_for desc, team
+    ) as rank,
+    row_number() over (one_table order by xpts desc, xgd desc, team) as xpts_rank
+from totals
+window one_table as (partition by competition, season, venue)
+order by competition, season, venue, rank

@@ -1,0 +1,32 @@
+-- One source's sighting of one match, from all its copies. A final account beats a
+-- provisional one, an exact date an estimated one, and a later copy or row an earlier one. A
+-- blank never replaces a value.
+with
+    ranked as (
+        select
+            *,
+            row_number() over (
+                order by
+                    coalesce(status in ('played', 'abandoned'), false),
+                    days_late = 0,
+                    copy,
+                    sighting_id
+            ) as trust
+        from sighting_copies
+    )
+
+select
+    source,
+    source_id,
+    arg_max(columns('^(competition|season|stage|status|match_date|days_late|kickoff)$'), trust),
+    coalesce(arg_max(home_name, trust), arg_max(home_text_name, trust)) as home_name,
+    coalesce(arg_max(away_name, trust), arg_max(away_text_name, trust)) as away_name,
+    arg_max(columns('_(text_name|goals|shots|on_target|corners|reds|provider_xg)$'), trust),
+    min(copy) as first_copy,
+    max(copy) as last_copy,
+    max(copy) filter (match_date >= known_at::date) as last_copy_ahead,
+    min(known_at) as first_known_at,
+    max(known_at) as last_known_at,
+    arg_max(document, trust) as document
+from ranked
+group by source, source_id

@@ -1,0 +1,24 @@
+-- Each archived file's sighting of a match, if it was known at the time of the build. A finished
+-- match is known from its end, whenever its file came. A higher `copy` is a later file.
+with
+    copies as (
+        select
+            document_id,
+            document,
+            known_at,
+            epoch_us(known_at) + row_number() over (
+                partition by known_at order by last_match_date, sightings, document
+            ) as copy
+        from documents
+    )
+
+select s.*, copies.document, copies.known_at, copies.copy
+from source_sightings as s
+inner join copies on copies.document_id = s.document_id
+cross join settings
+where
+    settings.as_of is null
+    or settings.as_of >= case
+        when s.status in ('scheduled', 'postponed', 'in_play') then copies.known_at
+        else coalesce(s.kickoff + interval 2 hours, s.match_date + interval 1 day)
+    end
