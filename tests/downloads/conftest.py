@@ -34,11 +34,12 @@ class Site(ThreadingHTTPServer):
             set(),
         )
 
-    def settings(self, extra="", pace=0):
+    def settings(self, extra="", pace=0, contact=True):
         urls = "".join(
             f'{name}_url = "{self.url}"\n'
             for name in ("football_data", "bbc", "espn", "sportinglife")
         )
+        urls += f'contact_url = "{self.url}/me"\n' if contact else ""
         return f"{extra}\n[downloads]\n{urls}seconds_between_requests = {pace}\ntimeout_seconds = 1\nhistory_seasons = 3\ncommentary_seasons = 1\n"
 
     def asked(self, pattern):
@@ -106,12 +107,15 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def site():
+def serve():
     with Site() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+site = pytest.fixture(serve, name="site")
+other_site = pytest.fixture(serve, name="other_site")
 
 
 @pytest.fixture

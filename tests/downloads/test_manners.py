@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import time
 from datetime import date
 from itertools import pairwise
@@ -7,8 +8,15 @@ from itertools import pairwise
 import pytest
 
 from pipeline.ingest.downloads import commentary, football_data
-from pipeline.ingest.downloads.client import Client, DownloadError, RefusedError
+from pipeline.ingest.downloads.client import (
+    SAME_SITE,
+    Client,
+    DownloadError,
+    RefusedError,
+    redirected,
+)
 from pipeline.ingest.downloads.session import Session
+from pipeline.ingest.downloads.terms import tell_terms
 from pipeline.settings import Settings
 from pipeline.storage.archive import Archive
 from tests.replies import Event
@@ -73,6 +81,74 @@ def test_redirects_stay_on_the_site(user, site):
     assert client(user, site).get(f"{site.url}/old") == b"yes"
     with pytest.raises(DownloadError, match="another site"):
         client(user, site).get(f"{site.url}/away")
+
+
+def moved_to(address):
+    return lambda handler: handler.reply("", 302, Location=address)
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_robots_txt_is_followed_five_hops_to_another_host(user, site, other_site, mark):
+    site.files = {"/open": "yes"}
+    site.faults = {"/robots.txt": moved_to(f"{other_site.url}/hop1")}
+    other_site.faults = {f"/hop{n}": moved_to(f"/hop{n + 1}") for n in (1, 2, 3, 4)}
+    other_site.files = {"/hop5": f"{mark}User-agent: *\nDisallow: /private"}
+    assert client(user, site).get(f"{site.url}/open") == b"yes"
+    with pytest.raises(RefusedError, match=r"robots\.txt forbids"):
+        client(user, site).get(f"{site.url}/private")
+    other_site.faults["/hop5"] = moved_to("/hop6")
+    with pytest.raises(RefusedError, match="too many redirects"):
+        client(user, site).get(f"{site.url}/open")
+
+
+def test_a_publishers_other_domain_has_its_own_rules_and_pace(user, site, other_site, monkeypatch):
+    monkeypatch.setitem(SAME_SITE, other_site.url[7:], site.url[7:])
+    site.faults = {path: moved_to(other_site.url + path) for path in ("/open", "/private")}
+    rules = "User-agent: *\nDisallow: /private\nCrawl-delay: 0.3"
+    other_site.files = {"/robots.txt": rules, "/open": "yes"}
+    one = client(user, site)
+    assert [one.get(f"{site.url}/open") for _ in range(2)] == [b"yes"] * 2
+    assert other_site.times[-1] - other_site.times[-2] > 0.2
+    with pytest.raises(RefusedError, match=r"robots\.txt forbids"):
+        one.get(f"{site.url}/private")
+    assert not other_site.asked("private")
+
+
+def test_the_bbcs_two_domains_are_one_site():
+    """Only the addresses are compared: nothing is asked of them."""
+    page = "https://www.bbc.co.uk/sport"
+    assert redirected(page, "https://www.bbc.com/sport") == "https://www.bbc.com/sport"
+    for target in ("http://www.bbc.com/sport", "https://bbc.com.invalid/", "https://["):
+        with pytest.raises(DownloadError, match="it redirects to"):
+            redirected(page, target)
+
+
+def test_terms_are_told_once_and_before_the_first_request(user, site, capsys):
+    def action(session):
+        assert "private individuals" in capsys.readouterr().err
+        assert not site.requests
+
+    fetch(user, site, action)
+    fetch(user, site, football_data.fetch_fixtures, "commentary = ['bbc', 'sportinglife']")
+    assert not capsys.readouterr().err
+    tell_terms(user.home, Settings.load(user.home))
+    told = capsys.readouterr().err
+    assert re.search("BBC.* data sets.*\nSporting Life.* screen scraping", told)
+    assert "football-data" not in told and "ESPN" not in told
+    with Session.open(user.home, Settings.load(user.home), "bbc"):
+        assert not capsys.readouterr().err
+
+
+def test_espn_is_asked_for_nothing_until_the_user_gives_an_address(user, site):
+    site.events = [Event()]
+    user.set("xgbet.toml", site.settings("commentary = 'espn'", contact=False))
+    with Session.open(user.home, Settings.load(user.home), "espn") as session:
+        commentary.fetch(session, "espn", date(2024, 8, 1), date(2024, 8, 31))
+    assert f"Under [downloads] in {user.home.settings}, add contact_url" in session.errors[0]
+    assert not site.requests
+    assert fetch_commentary(user, site, "espn") == []
+    [agent] = site.agents
+    assert re.fullmatch(rf"xgbet/[\d.]+ \(\+{site.url}/me\)", agent)
 
 
 FAULTS = {

@@ -24,7 +24,10 @@ from pipeline.storage.archive import safe_label
 
 AGENT = "xgbet"
 MAX_REPLY_BYTES = 20 * 2**20
-MAX_REDIRECTS = 3
+# RFC 9309 asks that five be followed for robots.txt.
+MAX_REDIRECTS = 5
+# Outside the UK, the BBC sends readers to its other domain.
+SAME_SITE = {"bbc.com": "bbc.co.uk"}
 TRIES = 3
 # A longer wait ends this run's business with the host, and later runs still honour it.
 MAX_WAIT_SECONDS = 120
@@ -114,10 +117,7 @@ class Client:
             reply = self._persist(url)
             if reply.location is None:
                 return reply
-            target = urljoin(url, reply.location)
-            if _site(target) != _site(url):
-                raise DownloadError(f"{url}: it redirects to another site, {target}")
-            url = target
+            url = redirected(url, reply.location, to_any_site=not obey_robots)
         raise DownloadError(f"{url}: too many redirects")
 
     def _rules(self, url: str) -> Protego:
@@ -131,8 +131,8 @@ class Client:
             # By RFC 9309 a missing file allows everything, and a failing server nothing.
             if _is_temporary(reply.status):
                 raise RefusedError(f"{address}: the server answered {reply.status}")
-            rules = reply.body.decode(errors="replace") if reply.status == HTTPStatus.OK else ""
-            self._robots[host] = Protego.parse(rules)
+            rules = reply.body if reply.status == HTTPStatus.OK else b""
+            self._robots[host] = Protego.parse(rules.decode("utf-8-sig", errors="replace"))
         return self._robots[host]
 
     def _persist(self, url: str) -> Reply:
@@ -184,9 +184,26 @@ class Client:
             )
 
 
-def _site(url: str) -> tuple[str, str]:
-    address = urlsplit(url)
-    return address.scheme, address.netloc.lower().removeprefix("www.")
+def redirected(url: str, location: str, *, to_any_site: bool = False) -> str:
+    """Where a redirect leads, if it may be followed. A robots.txt may be kept on any site."""
+    try:
+        old, new = urlsplit(url), urlsplit(target := urljoin(url, location))
+    except ValueError:
+        raise DownloadError(f"{url}: it redirects to something that is not an address") from None
+    if to_any_site:
+        # No publisher has any business with this machine's own servers.
+        is_local = new.hostname in LOOPBACK and old.hostname not in LOOPBACK
+        is_allowed = new.scheme in ("http", "https") and not is_local
+    else:
+        is_allowed = new.scheme in (old.scheme, "https") and _site(new.netloc) == _site(old.netloc)
+    if not is_allowed:
+        raise DownloadError(f"{url}: it redirects to another site, {target}")
+    return target
+
+
+def _site(host: str) -> str:
+    name = host.lower().removeprefix("www.")
+    return SAME_SITE.get(name, name)
 
 
 def _is_temporary(status: int) -> bool:

@@ -13,7 +13,7 @@ from pipeline.core.competitions import COMPETITIONS
 from pipeline.core.home import Home
 from pipeline.core.reference import data_rows
 from pipeline.identity.names import Clubs, club_key
-from pipeline.ingest.downloads.client import AbsentError, DownloadError
+from pipeline.ingest.downloads.client import AbsentError, DownloadError, RefusedError
 from pipeline.ingest.downloads.logbook import Logbook
 from pipeline.ingest.downloads.publishers import PUBLISHERS, Listed, Listing, Publisher
 from pipeline.ingest.downloads.session import Session, validated
@@ -28,15 +28,17 @@ RECENT_DAYS = 8
 FIXTURES_AHEAD = timedelta(days=7)
 SUMMER = (5, 6, 7, 8)
 EMPTY_LISTINGS_TO_DOUBT = 8
-TERMS = (
-    "The terms of the BBC, ESPN and Sporting Life restrict automated collection, so read {}'s and "
-    "decide for yourself. xgbet says who it is, obeys robots.txt, asks once a second, never "
-    "fetches a finished match twice, and stops when refused."
+NEEDS_CONTACT = (
+    "{} answers only a client that gives an address for its owner. Under [downloads] in {}, add "
+    'contact_url = "https://..." with a page where you can be reached.'
 )
 
 
 def fetch(session: Session, name: str, first: date, last: date) -> None:
-    Walk(session, _publisher(name, session.settings), first, last).fetch()
+    publisher = _publisher(name, session.settings)
+    if publisher.needs_contact and not session.settings.downloads.contact_url:
+        raise RefusedError(NEEDS_CONTACT.format(name, session.logbook.home.settings))
+    Walk(session, publisher, first, last).fetch()
 
 
 def has_backlog(home: Home, settings: DownloadSettings) -> bool:
@@ -81,9 +83,6 @@ class Walk:
 
     def fetch(self) -> None:
         session, name = self.session, self.publisher.name
-        if not session.logbook.has("told", name):
-            progress.say(TERMS.format(name))
-            session.logbook.mark("told", name)
         listings = _open_listings(
             self.publisher, session.settings, session.logbook, self.first, self.last
         )

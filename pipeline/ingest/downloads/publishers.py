@@ -43,6 +43,8 @@ class Publisher(ABC):
     match_kind: ClassVar[str]
     # Competitions for which it lists matches, but writes only goals and cards.
     without_attempts: ClassVar[tuple[str, ...]] = ()
+    # Whether it refuses a User-Agent that gives no address.
+    needs_contact: ClassVar[bool] = False
 
     @abstractmethod
     def listings(
@@ -112,6 +114,7 @@ class Espn(Publisher):
     listing_kind = "espn-scoreboard"
     match_kind = "espn-summary"
     without_attempts = ("E2", "E3", "EC")
+    needs_contact = True
 
     def listings(
         self, competitions: Sequence[Competition], first: date, last: date

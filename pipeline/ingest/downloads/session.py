@@ -11,6 +11,7 @@ from pipeline.core.home import Home
 from pipeline.ingest.downloads.client import Client, DownloadError, RefusedError
 from pipeline.ingest.downloads.logbook import Logbook
 from pipeline.ingest.downloads.settings import DownloadSettings
+from pipeline.ingest.downloads.terms import FOOTBALL_DATA, TERMS, tell_once
 from pipeline.ingest.readers import registry
 from pipeline.ingest.readers.records import Records
 from pipeline.storage.archive import Archive, Document, digest
@@ -38,6 +39,8 @@ class Session:
         """A refusal ends the block quietly, since it costs only this source's data."""
         home.require_real()
         session = cls(Client(home, settings.downloads), Archive(home.raw), Logbook(home), settings)
+        # A source is named for its publisher, but for football-data's results and fixtures.
+        tell_once(session.logbook, source if source in TERMS else FOOTBALL_DATA)
         try:
             yield session
         except RefusedError as error:
