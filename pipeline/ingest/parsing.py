@@ -8,8 +8,8 @@ from pipeline.core.errors import FileError
 from pipeline.core.reference import DATA
 from pipeline.ingest.commentary import grammar
 from pipeline.ingest.commentary.finding import find_lines, in_playing_order
-from pipeline.ingest.readers import bbc, espn, espn_archive, pages
-from pipeline.ingest.readers.cells import headings
+from pipeline.ingest.readers import bbc, espn, espn_archive, pages, workbook
+from pipeline.ingest.readers.cells import has_header
 from pipeline.ingest.readers.gather import read_bytes
 from pipeline.ingest.readers.records import line_frame
 from pipeline.ingest.readers.registry import json_kind
@@ -36,23 +36,34 @@ def attempts_in(path: Path) -> pl.DataFrame:
 
 
 def _lines(content: bytes, file: str) -> pl.DataFrame:
+    if workbook.is_workbook(content):
+        sheets = workbook.sheets(content, file).values()
+        is_archive = any(has_header(text, ["commentaryText"]) for text in sheets)
+        return _archive_lines(content, file) if is_archive else _typed_lines(content, file)
     text = decode(content, file).lstrip()
     if text.startswith(("{", "[")):
         return _reply_lines(text, file)
     if text.startswith("<"):
         return pages.page_lines(content, file)
-    keys = {key for *_, keys in headings(text) for key in keys}
-    if "commentarytext" in keys:
-        lines = espn_archive.commentary_lines(Sheet.read(content, file, espn_archive.COMMENTARY))
-        return _numbered(lines.rename({"source_id": "match"})).drop_nulls("text")
-    if "text" in keys:
-        sheet = Sheet.read(content, file, ["text"])
-        columns = {name: sheet.text(name) for name in (*MATCH_COLUMNS, "minute", "text")}
-        match = pl.concat_str(MATCH_COLUMNS, separator=" ", ignore_nulls=True)
-        return in_playing_order(
-            _numbered(pl.DataFrame(columns).select("text", match=match, clock="minute"))
-        )
+    if has_header(text, ["commentaryText"]):
+        return _archive_lines(content, file)
+    if has_header(text, ["text"]):
+        return _typed_lines(content, file)
     return in_playing_order(line_frame(find_lines(split_lines(text, file))))
+
+
+def _archive_lines(content: bytes, file: str) -> pl.DataFrame:
+    lines = espn_archive.commentary_lines(Sheet.read(content, file, espn_archive.COMMENTARY))
+    return _numbered(lines.rename({"source_id": "match"})).drop_nulls("text")
+
+
+def _typed_lines(content: bytes, file: str) -> pl.DataFrame:
+    sheet = Sheet.read(content, file, ["text"])
+    columns = {name: sheet.text(name) for name in (*MATCH_COLUMNS, "minute", "text")}
+    match = pl.concat_str(MATCH_COLUMNS, separator=" ", ignore_nulls=True)
+    return in_playing_order(
+        _numbered(pl.DataFrame(columns).select("text", match=match, clock="minute"))
+    )
 
 
 def _reply_lines(text: str, file: str) -> pl.DataFrame:

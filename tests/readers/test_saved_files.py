@@ -97,17 +97,16 @@ BROKEN = {
     "line 14: files in two encodings": CLEAN.encode("cp1252") + CLEAN.encode("utf-8-sig"),
     "line 1: the header has no competition column": "date,home_team,away_team,market,selection,odds",
     "a match has None as its home name": bbc_listing([Event()]).replace('"Northby Town"', "null"),
-    "a match has -1 as its home goals": bbc_listing([Event(score=(-1, 0))]),
     "a value is of the wrong type": bbc_listing([Event(id=[])]),
     "line 2: FTHG 'two' is not a whole number": results(result("2024-08-17", "A", "B", ("two", 0))),
-    "line 2: FTAG '-1' is not a whole number": results(result("2024-08-17", "A", "B", (1, -1))),
+    "line 2: FTAG '1.5' is not a whole number": results(result("2024-08-17", "A", "B", (1, 1.5))),
     "line 2: FTAG is missing": results(result("2024-08-17", "A", "B", (1, ""))),
     "line 2: HomeTeam is empty": results(result("2024-08-17", "", "B")),
     "line 2: more cells than the header": results(result("2024-08-17", "A, the", "B")),
     "line 2: a quote is opened and never closed": CLEAN.replace("Northby", '"Northby', 1),
     "line 2: price '02.Jan' is not decimal odds": CLEAN.replace("2.1,", "02.Jan,"),
     "line 1: the header has no AwayTeam column": CLEAN.replace("AwayTeam", "Visitor"),
-    "line 1: two columns are named fthg": CLEAN.replace("FTAG", "FTHG"),
+    "line 4: two columns are named fthg": CLEAN.replace("FTAG", "FTHG"),
     "line 3: longer than the limit": CLEAN.replace("24/08/2024", "x" * 200_000),
     "line 2: competition 'Sunday League' is not a competition": commentary_csv(
         match_lines(), competition="Sunday League"
@@ -197,7 +196,7 @@ def test_files_past_the_limits_are_refused_unread(user):
     workbook = user.write("book.xlsx", "")
     with zipfile.ZipFile(workbook, "w") as packed:
         packed.writestr("[Content_Types].xml", "")
-    assert "Save the sheet as CSV" in user.is_refused("import", workbook)
+    assert "Save it as .xlsx or CSV" in user.is_refused("import", workbook)
 
 
 @pytest.mark.parametrize("club", ["Ström\N{MINUS SIGN}by", "Göztepe", "Nott\u2019m", "Łódź", "É"])

@@ -23,11 +23,10 @@ UNCLOSED = "a quote is opened and never closed"
 
 @dataclass
 class Block:
-    """A header's keys, and the rows under it with their line numbers."""
+    """A header's keys, and the trimmed cells of the rows under it, by line number."""
 
     keys: list[str]
-    rows: list[list[str]] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
+    rows: dict[int, list[str]] = field(default_factory=dict)
 
 
 def column_key(heading: str) -> str:
@@ -48,13 +47,17 @@ def missing_from(keys: list[str], required: Collection[str]) -> list[str]:
     return [name for name in required if column_key(name) not in keys]
 
 
+def has_header(text: str, required: Collection[str]) -> bool:
+    return any(not missing_from(keys, required) for *_, keys in headings(text))
+
+
 def read_blocks(text: str, file: str, required: Collection[str]) -> list[Block]:
     """Files that were joined end to end keep their own headers, which may differ."""
     # Few rows hold this, so few need a closer look.
     sign_of_header = column_key(next(iter(required)))[:4]
     blocks: list[Block] = []
     columns: set[str] = set()
-    rows = 0
+    rows = cells = 0
     for line, row in _rows(text, file, *_first_header(text, file, required)):
         joined = "".join(row)
         if joined.startswith(MISREAD_MARK):
@@ -67,14 +70,9 @@ def read_blocks(text: str, file: str, required: Collection[str]) -> list[Block]:
             blocks.append(Block(_checked(_keys(row), file, line)))
             columns.update(blocks[-1].keys)
         elif joined.strip():
-            width = len(blocks[-1].keys)
-            if "".join(row[width:]).strip():
-                cause = f"more cells than the header's {width}. Put quotes around text with commas"
-                raise FileError(file, cause, line)
-            blocks[-1].rows.append(row[:width])
-            blocks[-1].lines.append(line)
+            blocks[-1].rows[line] = list(map(str.strip, row))
             rows += 1
-        if rows * len(columns) > MAX_CELLS:
+        if max(rows * len(columns), cells := cells + len(row)) > MAX_CELLS:
             raise FileError(file, f"more than the limit of {MAX_CELLS:,} cells. Split it.")
         if len(columns) > MAX_COLUMNS or len(blocks) > MAX_COLUMNS:
             raise FileError(file, f"more than the limit of {MAX_COLUMNS:,} columns or headers")
@@ -89,8 +87,6 @@ def _keys(cells: list[str]) -> list[str]:
 def _checked(keys: list[str], file: str, line: int) -> list[str]:
     if len(keys) > MAX_COLUMNS:
         raise FileError(file, f"more than the limit of {MAX_COLUMNS:,} columns", line)
-    if twice := next((key for key in keys if key and keys.count(key) > 1), None):
-        raise FileError(file, f"two columns are named {twice}", line)
     return keys
 
 

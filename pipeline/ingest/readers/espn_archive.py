@@ -43,8 +43,8 @@ def read_fixtures(document: Document) -> Records:
             "home_name": _ids(sheet, "homeTeamId").replace_strict(names, default=None),
             "away_name": _ids(sheet, "awayTeamId").replace_strict(names, default=None),
             # Other scores may include extra time.
-            "home_goals": sheet.counts("homeTeamScore").set(status != FULL_TIME, None),
-            "away_goals": sheet.counts("awayTeamScore").set(status != FULL_TIME, None),
+            "home_goals": sheet.tallies("homeTeamScore").set(status != FULL_TIME, None),
+            "away_goals": sheet.tallies("awayTeamScore").set(status != FULL_TIME, None),
         }
     )
     dated = events.drop_nulls("status").with_columns(

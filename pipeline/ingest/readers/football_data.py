@@ -8,12 +8,15 @@ import polars as pl
 from pipeline.core.competitions import COMPETITIONS
 from pipeline.identity.bookmakers import BOOKMAKER_NAMES, bookmaker_name
 from pipeline.ingest.readers.dates import read_dates, read_times, with_season
+from pipeline.ingest.readers.impossible import IMPOSSIBLE_SCORE
 from pipeline.ingest.readers.records import ODDS, SIDES, SIGHTINGS, Records, conform
 from pipeline.ingest.readers.sheet import LINE, Sheet
 from pipeline.markets.odds import MAX_ODDS
 from pipeline.storage.archive import Document
 
 COLUMNS = ("Div", "Date", "HomeTeam", "AwayTeam")
+# Where two columns of one of these names differ, the match itself is in doubt.
+VITAL = (*COLUMNS, "FTHG", "FTAG")
 COUNT_COLUMNS = {
     "goals": "FT{}G",
     "half_time_goals": "HT{}G",
@@ -31,7 +34,6 @@ ENDINGS = {
     "handicap": {"ahh": "home", "aha": "away"},
 }
 MAX_HANDICAP = 10
-MAX_NOTES = 20
 # A firm's own prices never add up to less, so such a book holds a mistyped one.
 LOWEST_TRUE_BOOK = 0.98
 # Beyond a stray cell or two, unreadable prices mean that a spreadsheet has mangled them.
@@ -48,7 +50,7 @@ class Book(NamedTuple):
 
 
 def read(document: Document) -> Records:
-    sheet = Sheet.read(document.content, document.origin, COLUMNS)
+    sheet = Sheet.read(document.content, document.origin, COLUMNS, forgive_all_but=VITAL)
     divisions = sheet.text("Div", required=True).str.to_uppercase()
     known = divisions.is_in(list(COMPETITIONS))
     notes = [
@@ -68,10 +70,7 @@ def read(document: Document) -> Records:
         notes.insert(
             0, f"line {sheet.open_line} has no line break. Check that its last cell is whole."
         )
-    notes = [*sheet.notes, *notes]
-    if len(notes) > MAX_NOTES:
-        notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES:,} more like these"]
-    return Records(sightings, odds=pl.concat(odds), notes=tuple(notes))
+    return Records(sightings, odds=pl.concat(odds), notes=(*sheet.notes, *notes))
 
 
 def _sightings(sheet: Sheet) -> pl.DataFrame:
@@ -79,7 +78,7 @@ def _sightings(sheet: Sheet) -> pl.DataFrame:
     score = pl.col("^ft[ha]g$")
     sheet = sheet.with_columns(pl.when(~called_off).then(score).name.keep())
     counts = {
-        f"{side}_{count}": sheet.counts(column.format(side[0].upper()))
+        f"{side}_{count}": sheet.tallies(column.format(side[0].upper()))
         for count, column in COUNT_COLUMNS.items()
         for side in SIDES
     }
@@ -95,8 +94,8 @@ def _sightings(sheet: Sheet) -> pl.DataFrame:
             "time": read_times(sheet, "Time"),
             "home_name": sheet.names("HomeTeam"),
             "away_name": sheet.names("AwayTeam"),
-            "home_provider_xg": sheet.numbers("HxG", 0, 15),
-            "away_provider_xg": sheet.numbers("AxG", 0, 15),
+            "home_provider_xg": sheet.numbers("HxG"),
+            "away_provider_xg": sheet.numbers("AxG"),
             **counts,
         }
     )
@@ -130,7 +129,7 @@ def _doubted_scores(sheet: Sheet, sightings: pl.DataFrame) -> list[str]:
     rows = sightings.with_columns(sheet.rows[LINE], given=sheet.text("FTR")).drop_nulls(
         "home_goals"
     )
-    return rows.select(note.drop_nulls()).to_series().to_list()
+    return rows.filter(~IMPOSSIBLE_SCORE).select(note.drop_nulls()).to_series().to_list()
 
 
 def _books(sheet: Sheet) -> Iterator[Book]:

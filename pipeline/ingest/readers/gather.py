@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.core.errors import FileError
-from pipeline.ingest.readers import bbc
+from pipeline.ingest.readers import bbc, workbook
 from pipeline.ingest.readers.registry import READERS, recognise
 from pipeline.ingest.readers.text import MAX_FILE_BYTES, check_size, expected_layout, parse_json
 from pipeline.storage.archive import Document
@@ -16,7 +16,19 @@ from pipeline.storage.archive import Document
 MAX_ZIP_BYTES = 10 * MAX_FILE_BYTES
 MAX_ZIP_FILES = 20_000
 # Files with other endings are passed over in a folder, and still read when they are named.
-DATA_ENDINGS = ("", ".csv", ".tsv", ".txt", ".json", ".html", ".htm", ".zip")
+DATA_ENDINGS = (
+    "",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".json",
+    ".html",
+    ".htm",
+    ".zip",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+)
 LOOK_UPS = {
     "espn-archive-commentary": ("leagues.csv",),
     "espn-archive-fixtures": ("leagues.csv", "teams.csv"),
@@ -55,7 +67,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 def open_files(path: Path, *, named: bool) -> list[File]:
     """The file, or the members of a zip. One that was named must be of a known kind."""
     content = read_bytes(path)
-    members = _unzip(path) if content.startswith(b"PK\x03\x04") else [(path, content)]
+    is_zip = content.startswith(workbook.ZIP_MARK) and not workbook.is_workbook(content)
+    members = _unzip(path) if is_zip else [(path, content)]
     files = [File(name, body, recognise(body, str(name))) for name, body in members]
     if named and not any(file.kind for file in files):
         raise FileError(str(path), UNKNOWN if content.strip() else "the file is empty")
@@ -92,8 +105,6 @@ def _is_data(path: Path) -> bool:
 def _unzip(path: Path) -> list[tuple[Path, bytes]]:
     try:
         with zipfile.ZipFile(path) as archive:
-            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-                raise FileError(str(path), "a spreadsheet workbook. Save the sheet as CSV.")
             members = [
                 member
                 for member in archive.infolist()

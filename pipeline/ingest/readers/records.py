@@ -10,7 +10,6 @@ from pipeline.core.competitions import COMPETITIONS
 
 SIDES = ("home", "away")
 COUNTS = ("goals", "half_time_goals", "shots", "on_target", "corners", "reds")
-MAX_GOALS = 99
 
 # A sighting is what one source says of one match. `sighting_id` numbers a document's from zero.
 SIGHTINGS = pl.Schema(
@@ -75,6 +74,20 @@ class Records:
         return self.sightings["source_id"][0] if self.is_full_commentary else otherwise
 
 
+def joined(parts: Iterable[Records]) -> Records:
+    """Several readings as one document's, each numbered on from the one before."""
+    whole = Records()
+    for part in parts:
+        ids = pl.col("sighting_id") + max(whole.sightings["sighting_id"], default=-1) + 1
+        whole = Records(
+            pl.concat([whole.sightings, part.sightings.with_columns(ids)]),
+            pl.concat([whole.lines, part.lines.with_columns(ids)]),
+            pl.concat([whole.odds, part.odds.with_columns(ids)]),
+            whole.notes + part.notes,
+        )
+    return whole
+
+
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """The schema's columns in its order and types, null where the frame lacks them."""
     columns = set(frame.columns)
@@ -96,8 +109,7 @@ def sighting_frame(sightings: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
         for index, sighting in enumerate(sightings)
     ]
     for name, value in (fact for row in rows for fact in row.items()):
-        is_blank = name.endswith("_name") and not (value or "").strip()
-        if is_blank or (name.endswith("_goals") and not 0 <= (value or 0) <= MAX_GOALS):
+        if name.endswith("_name") and not (value or "").strip():
             raise ValueError(f"a match has {value!r} as its {name.replace('_', ' ')}")
     return pl.DataFrame(rows, schema=SIGHTINGS)
 

@@ -1,12 +1,25 @@
 """Which reader a file needs, told from its content alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from pipeline.core.errors import FileError
-from pipeline.ingest.readers import bbc, espn, espn_archive, football_data, own_odds, pages, plain
-from pipeline.ingest.readers.cells import headings, missing_from
-from pipeline.ingest.readers.records import Records
+from pipeline.ingest.readers import (
+    bbc,
+    espn,
+    espn_archive,
+    football_data,
+    impossible,
+    own_odds,
+    pages,
+    plain,
+    workbook,
+)
+from pipeline.ingest.readers.cells import has_header, headings, missing_from
+from pipeline.ingest.readers.records import Records, joined
+from pipeline.ingest.readers.sheet import CUT_OFF
 from pipeline.ingest.readers.text import decode, parse_json
 from pipeline.storage.archive import Document
 
@@ -33,14 +46,26 @@ SHEETS: dict[str, tuple[str, ...]] = {
     "leagues.csv": espn_archive.LEAGUES,
     "teams.csv": espn_archive.TEAMS,
 }
+MAX_NOTES = 20
 
 
 def read(document: Document) -> Records:
-    return READERS[document.kind](document)
+    if workbook.is_workbook(document.content):
+        records = joined(_read_sheets(document))
+    else:
+        records = impossible.set_aside(READERS[document.kind](document))
+    if len(records.notes) <= MAX_NOTES:
+        return records
+    # A download is told to be cut off by its note, so that one must survive.
+    notes = sorted(records.notes, key=lambda note: CUT_OFF not in note)
+    more = f"and {len(notes) - MAX_NOTES:,} more like these"
+    return replace(records, notes=(*notes[:MAX_NOTES], more))
 
 
 def recognise(content: bytes, file: str) -> str | None:
     """A kind of document, or the role of a file that is read with another."""
+    if workbook.is_workbook(content):
+        return _workbook_kind(content, file)
     text = decode(content, file).lstrip()
     if text.startswith(("{", "[")):
         return json_kind(parse_json(text, file))
@@ -62,6 +87,42 @@ def json_kind(reply: Any) -> str | None:
         case {"eventGroups": list()} | {"secondaryGroups": list()} | {"events": [{"urn": _}, *_]}:
             return "bbc-listing"
     return None
+
+
+def _read_sheets(document: Document) -> Iterator[Records]:
+    """Each sheet of the document's kind is read as a file of its own would be."""
+    role = next(iter(document.files))
+    sheets = workbook.sheets(document.content, document.origin)
+    kinds = _sheet_kinds(sheets)
+    for name, text in sheets.items():
+        if kinds.get(name) == document.kind:
+            files = {**document.files, role: text.encode()}
+            records = read(Document(document.kind, f"{document.origin}, sheet {name}", files))
+        else:
+            records = Records(notes=(f"passed over, as it is not a sheet of {document.kind}",))
+        yield replace(records, notes=tuple(f"sheet {name}: {note}" for note in records.notes))
+
+
+def _workbook_kind(content: bytes, file: str) -> str | None:
+    """Its first known sheet's. If it has none, a sheet that lacks one column says which."""
+    sheets = workbook.sheets(content, file)
+    kinds = _sheet_kinds(sheets).values() or (
+        _sheet_kind(text, f"{file}, sheet {name}") for name, text in sheets.items()
+    )
+    return next(filter(None, kinds), None)
+
+
+def _sheet_kinds(sheets: dict[str, str]) -> dict[str, str]:
+    kinds = {}
+    for name, text in sheets.items():
+        with suppress(FileError):
+            if kind := _sheet_kind(text, name):
+                kinds[name] = kind
+    # A sheet of bets can have every column of odds. Alone, it is left for that reader to refuse.
+    no_bets = {
+        name: kind for name, kind in kinds.items() if not has_header(sheets[name], ["stake"])
+    }
+    return no_bets or kinds
 
 
 def _sheet_kind(text: str, file: str) -> str | None:

@@ -1,5 +1,6 @@
-"""A CSV file as people really save it, with line numbers for messages."""
+"""A CSV file or a workbook's sheet as people really save it, with line numbers for messages."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -8,7 +9,8 @@ import polars as pl
 
 from pipeline.core.competitions import COMPETITION_CODES
 from pipeline.core.errors import FileError
-from pipeline.ingest.readers.cells import Block, column_key, read_blocks
+from pipeline.ingest.readers import untidy, workbook
+from pipeline.ingest.readers.cells import Block, column_key, has_header, read_blocks
 from pipeline.ingest.readers.text import decode
 
 # How spreadsheets and scripts write an empty cell.
@@ -31,25 +33,44 @@ class Sheet:
     open_line: int | None = None
     # Each header's keys, by the last line under it.
     headers: Mapping[int, list[str]] = field(default_factory=dict)
+    # What was passed over as no part of the table.
+    tidied: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, content: bytes, file: str, required: Collection[str]) -> Self:
-        text = decode(content, file)
+    def read(
+        cls,
+        content: bytes,
+        file: str,
+        required: Collection[str],
+        *,
+        forgive_all_but: Collection[str] | None = None,
+    ) -> Self:
+        """`forgive_all_but` marks a publisher's file, and names the columns it must get right."""
+        if workbook.is_workbook(content):
+            file, text = _only_sheet(content, file, required)
+        else:
+            text = decode(content, file)
         blocks = read_blocks(text, file, required)
         last, cut_off_line, open_line = blocks[-1], None, None
-        if last.rows and text[max(text.rfind("\n"), text.rfind("\r")) + 1 :].strip():
+        last_line = max(last.rows, default=0)
+        notes = [note for block in blocks for note in untidy.drop_error_rows(block)]
+        if last_line in last.rows and text[max(text.rfind("\n"), text.rfind("\r")) + 1 :].strip():
             # Half a UTF-8 letter makes every other accent read as Windows-1252.
             if len(text) == len(content) and not text[-1].isascii():
                 cause = f"the line seems cut off inside a letter. {IF_WHOLE}"
-                raise FileError(file, cause, last.lines[-1])
-            if len(last.rows[-1]) < len([last.keys, *last.rows[-2:]][-2]):
-                cut_off_line = last.lines.pop()
-                last.rows.pop()
+                raise FileError(file, cause, last_line)
+            *_, above, row = last.keys, *last.rows.values()
+            if len(row) < min(len(above), len(last.keys)):
+                cut_off_line, _ = last.rows.popitem()
             else:
-                open_line = last.lines[-1]
+                open_line = last_line
+        vital, forgiven = set(map(column_key, forgive_all_but or ())), forgive_all_but is not None
+        for block in blocks:
+            notes += untidy.drop_remarks(block, file, vital, forgiven=forgiven)
+            notes += untidy.merge_repeats(block, file, vital, forgiven=forgiven)
         rows = pl.concat(map(_frame, blocks), how="diagonal")
-        headers = {block.lines[-1]: block.keys for block in blocks if block.lines}
-        return cls(file, rows, cut_off_line, open_line, headers)
+        headers = {max(block.rows): block.keys for block in blocks if block.rows}
+        return cls(file, rows, cut_off_line, open_line, headers, tuple(notes))
 
     def parts(self) -> Iterator[tuple[int, Self]]:
         """Each of the files that were joined into this one, after the index of its first row."""
@@ -61,7 +82,8 @@ class Sheet:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (f"line {self.cut_off_line} {CUT_OFF}. {IF_WHOLE}",) if self.cut_off_line else ()
+        cut_off = [f"line {self.cut_off_line} {CUT_OFF}. {IF_WHOLE}"] if self.cut_off_line else []
+        return (*cut_off, *self.tidied)
 
     def refuse_cut_off(self) -> None:
         if self.cut_off_line:
@@ -97,7 +119,12 @@ class Sheet:
         return numbers
 
     def numbers(
-        self, name: str, lowest: float, highest: float, *, whole: bool = False
+        self,
+        name: str,
+        lowest: float = -math.inf,
+        highest: float = math.inf,
+        *,
+        whole: bool = False,
     ) -> pl.Series:
         numbers = self.lenient_numbers(name)
 
@@ -106,13 +133,18 @@ class Sheet:
 
         unreadable = numbers.null_count() > self.text(name).null_count()
         if unreadable or not all(map(fits, set(numbers.to_list()) - {None})):
-            cause = f"is not a {'whole ' * whole}number from {lowest:g} to {highest:g}"
+            bounds = f" from {lowest:g} to {highest:g}" if math.isfinite(highest) else ""
+            cause = f"is not a {'whole ' * whole}number{bounds}"
             unfit = ~pl.Series(map(fits, numbers)) & self.text(name).is_not_null()
             self.refuse(unfit, name, cause)
         return numbers
 
     def counts(self, name: str, highest: int = 99) -> pl.Series:
         return self.numbers(name, 0, highest, whole=True).cast(pl.Int32)
+
+    def tallies(self, name: str) -> pl.Series:
+        """Whole numbers of any size, where an impossible one should cost only its own match."""
+        return self.numbers(name, whole=True).clip(-(10**9), 10**9).cast(pl.Int32)
 
     def choice(self, name: str, meanings: Mapping[str, str], what: str) -> pl.Series:
         text = self.text(name, required=True).str.to_lowercase()
@@ -133,12 +165,25 @@ class Sheet:
             raise FileError(self.file, f"{subject} {cause}", self.rows[LINE][row])
 
 
+def _only_sheet(content: bytes, file: str, required: Collection[str]) -> tuple[str, str]:
+    """The name for messages, and the text, of the workbook's one sheet with these columns."""
+    sheets = workbook.sheets(content, file)
+    names = [name for name, text in sheets.items() if has_header(text, required)]
+    if len(names) > 1:
+        cause = f"the sheets {', '.join(names)} all have the columns that are read here"
+        raise FileError(file, f"{cause}. Put their rows on one sheet, or hide all but one.")
+    # With no such sheet, the fullest one shows best which column is missing.
+    name = max(names or sheets, key=lambda name: len(sheets[name]), default=None)
+    return (f"{file}, sheet {name}", sheets[name]) if name else (file, "")
+
+
 def _frame(block: Block) -> pl.DataFrame:
     width = len(block.keys)
-    columns = zip(*(row + [""] * (width - len(row)) for row in block.rows), strict=True)
+    rows = (row[:width] + [""] * (width - len(row)) for row in block.rows.values())
+    columns = zip(*rows, strict=True)
     cells: dict[str, pl.Series] = {}
     for key in block.keys:
-        trimmed = list(map(str.strip, next(columns, ())))
+        column = next(columns, ())
         if key:
-            cells[key] = pl.Series(key, list(map(BLANKS.get, trimmed, trimmed)), pl.String)
-    return pl.DataFrame(cells | {LINE: pl.Series(block.lines, dtype=pl.Int64)})
+            cells[key] = pl.Series(key, list(map(BLANKS.get, column, column)), pl.String)
+    return pl.DataFrame(cells | {LINE: pl.Series(list(block.rows), dtype=pl.Int64)})

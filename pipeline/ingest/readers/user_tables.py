@@ -7,6 +7,7 @@ import polars as pl
 from pipeline.core.competitions import COMPETITIONS
 from pipeline.identity.names import club_key
 from pipeline.ingest.readers.gather import read_bytes
+from pipeline.ingest.readers.impossible import MAX_GOALS
 from pipeline.ingest.readers.plain import typed_matches
 from pipeline.ingest.readers.sheet import LINE, Sheet
 
@@ -40,8 +41,8 @@ def read_corrections(path: Path) -> pl.DataFrame:
     for goals in ("home_goals", "away_goals"):
         sheet.text(goals, required=True)
     return typed_matches(sheet).with_columns(
-        home_goals=sheet.counts("home_goals"),
-        away_goals=sheet.counts("away_goals"),
+        home_goals=sheet.counts("home_goals", MAX_GOALS),
+        away_goals=sheet.counts("away_goals", MAX_GOALS),
         line=sheet.rows[LINE],
     )
 

@@ -1,0 +1,83 @@
+"""Scores and counts that no match can have, whichever source gives them."""
+
+import polars as pl
+
+from pipeline.ingest.commentary.grammar import SCORELINE
+from pipeline.ingest.readers.records import SIDES, Records
+
+# For one side. In the real files tried, the most are 13 goals, 45 shots, 27 on target and
+# 26 corners.
+MAX_GOALS = 20
+# By column, the most that one side can have, and what a note calls it.
+MAX_COUNTS: dict[str, tuple[int | str, str]] = {
+    "half_time_goals": ("{side}_goals", "the half-time score"),
+    "shots": (60, "shots"),
+    "on_target": (40, "shots on target"),
+    "corners": (40, "corners"),
+    "reds": (11, "red cards"),
+    "provider_xg": (15, "xG"),
+}
+FINAL_SCORE = f"^(?:Second Half|Match) ends, ?{SCORELINE}"
+
+
+def is_impossible(column: str, most: int | str) -> pl.Expr:
+    """Whether either side's count is below zero, or above a number or another of its columns."""
+    sides = (
+        (pl.col(f"{side}_{column}"), most if isinstance(most, int) else most.format(side=side))
+        for side in SIDES
+    )
+    return pl.any_horizontal(~count.is_between(0, top) for count, top in sides).fill_null(False)
+
+
+IMPOSSIBLE_SCORE = is_impossible("goals", MAX_GOALS)
+ANY_IMPOSSIBLE_COUNT = pl.any_horizontal(
+    is_impossible(column, most) for column, (most, _) in MAX_COUNTS.items()
+)
+
+
+def set_aside(records: Records) -> Records:
+    """An impossible score costs its match. An impossible count costs only that count."""
+    scores = pl.concat(
+        [records.sightings["sighting_id", "home_goals", "away_goals"], _final_scores(records.lines)]
+    )
+    false_scores = scores.filter(IMPOSSIBLE_SCORE)
+    if false_scores.is_empty() and records.sightings.filter(ANY_IMPOSSIBLE_COUNT).is_empty():
+        return records
+    is_kept = ~pl.col("sighting_id").is_in(false_scores["sighting_id"].to_list())
+    notes = _notes(
+        records.sightings.filter(~is_kept).update(
+            false_scores.unique("sighting_id"), on="sighting_id"
+        ),
+        "goals",
+        "the score cannot be {}, so the match was set aside",
+    )
+    sightings = records.sightings.filter(is_kept)
+    for column, (most, name) in MAX_COUNTS.items():
+        is_false = is_impossible(column, most)
+        if not (rows := sightings.filter(is_false)).is_empty():
+            notes += _notes(rows, column, f"{name} cannot be {{}}, so that was left out")
+            pair = pl.col(f"home_{column}", f"away_{column}")
+            sightings = sightings.with_columns(pl.when(~is_false).then(pair).name.keep())
+    lines, odds = records.lines.filter(is_kept), records.odds.filter(is_kept)
+    return Records(sightings, lines, odds, (*notes, *records.notes))
+
+
+def _final_scores(lines: pl.DataFrame) -> pl.DataFrame:
+    """A commentary gives its score in words, and can be a match's only source."""
+    text = pl.col("text")
+    goals = pl.col("score").struct.field("home_goals", "away_goals").cast(pl.Int32, strict=False)
+    return (
+        lines.filter(text.str.contains(" ends,", literal=True))
+        .with_columns(score=text.str.extract_groups(FINAL_SCORE))
+        .select("sighting_id", goals)
+    )
+
+
+def _notes(sightings: pl.DataFrame, column: str, cause: str) -> list[str]:
+    notes = []
+    for row in sightings.iter_rows(named=True):
+        match = f"{row['home_name']} v {row['away_name']}" if row["home_name"] else "the match"
+        counts = (row[f"{side}_{column}"] for side in SIDES)
+        pair = "-".join("?" if count is None else str(count) for count in counts)
+        notes.append(f"{match} on {row['match_date']}: {cause.format(pair)}")
+    return notes
