@@ -1,19 +1,101 @@
 """Look up a club that a user has named."""
 
+import csv
 import difflib
+import io
 from collections.abc import Sequence
+from pathlib import Path
+
+import charset_normalizer
 
 from pipeline.core.errors import XgbetError
+from pipeline.core.home import Home
+from pipeline.core.reference import data_rows
 from pipeline.identity.names import club_key, club_words
 
+# A `country`, a `name` and the `club` that the name means.
+Spelling = dict[str, str]
+ALIAS_COLUMNS = ("country", "alias", "club")
+AFFIXES = ("fc", "afc")
+# FC or AFC is all that tells these from another club, which a home may hold no results of.
+NAMESAKES = ("wimbledon", "paris")
 
-def find_club(known: Sequence[dict[str, str]], name: str) -> dict[str, str]:
-    """The `country` and `club` of a known spelling. A near one is offered, and never assumed."""
-    if exact := [row for row in known if club_key(row["name"]) == club_key(name)]:
+
+def find_club(known: Sequence[Spelling], name: str) -> Spelling:
+    """The row of `known` that a name means. A near one is offered, and never assumed.
+
+    The aliases are read afresh, so that a new one needs no rebuild.
+    """
+    aliases = Home.find().aliases
+    spellings = _with_aliases(known, _own_aliases(aliases))
+    if exact := [row for key, row in spellings if key == club_key(name)]:
         return exact[0]
-    clubs = {club_key(row["name"]): row["club"] for row in known}
-    containing = [key for key in clubs if all(word in key for word in club_words(name))]
-    nearest = [*containing[:5], *difflib.get_close_matches(club_key(name), clubs, n=5, cutoff=0.5)]
-    names = list(dict.fromkeys(clubs[key] for key in nearest))[:4]
-    advice = f" The nearest are {', '.join(names)}." if names else ""
-    raise XgbetError(f"No club is called '{name}'.{advice}")
+    bare = _without_affixes(name)
+    alike = {
+        (row["country"], row["club"]): row
+        for key, row in spellings
+        if _without_affixes(key) == bare
+    }
+    if len(alike) == 1 and bare not in NAMESAKES:
+        return next(iter(alike.values()))
+    nearest = [*alike.values(), *_nearest(dict(spellings), name)]
+    names = list(dict.fromkeys(row["club"] for row in nearest))[:4]
+    offer = f" The nearest are {', '.join(names)}." if names else ""
+    raise XgbetError(f"No club is called '{name}'.{offer} {_advice(aliases, name, nearest)}")
+
+
+def _with_aliases(known: Sequence[Spelling], own: list[list[str]]) -> list[tuple[str, Spelling]]:
+    """Each spelling's key with its row of `known`. The user's aliases come first, as in a build."""
+    rows = {(row["country"].lower(), club_key(row["name"])): row for row in reversed(known)}
+
+    def resolved(aliases: list[list[str]]) -> list[tuple[str, Spelling]]:
+        found = []
+        for country, alias, club in aliases:
+            if row := rows.get((country.lower(), club_key(club))):
+                rows.setdefault((country.lower(), club_key(alias)), row)
+                found.append((club_key(alias), row))
+        return found
+
+    shipped = resolved([list(row.values()) for row in data_rows("club_aliases.csv")])
+    # A line can also give a known club a new name.
+    renamed = [[country, club, alias] for country, alias, club in own]
+    built = [(club_key(row["name"]), row) for row in known]
+    return resolved(own) + built + shipped + resolved(renamed)
+
+
+def _own_aliases(path: Path) -> list[list[str]]:
+    """Read without polars, which is slow to import. The next build names any faulty line."""
+    if not path.is_file():
+        return []
+    readings = charset_normalizer.from_path(
+        path, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=float("inf")
+    )
+    lines = str(max(readings, key=lambda one: one.multi_byte_usage, default="")).splitlines()
+    for separator in ",;\t|":
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        for header in ([cell.strip().lower() for cell in row] for row in rows):
+            if set(ALIAS_COLUMNS) <= set(header):
+                places = [header.index(column) for column in ALIAS_COLUMNS]
+                return [[row[at].strip() for at in places] for row in rows if row[max(places) :]]
+    return []
+
+
+def _without_affixes(name: str) -> str:
+    words = club_words(name)
+    words = words[1:] if words[0] in AFFIXES else words
+    return "-".join(words[:-1] if words and words[-1] in AFFIXES else words)
+
+
+def _nearest(rows: dict[str, Spelling], name: str) -> list[Spelling]:
+    containing = [key for key in rows if all(word in key for word in club_words(name))]
+    close = difflib.get_close_matches(club_key(name), rows, n=5, cutoff=0.5)
+    return [rows[key] for key in (*containing[:5], *close)]
+
+
+def _advice(aliases: Path, name: str, nearest: list[Spelling]) -> str:
+    example = nearest[0] if nearest else {"country": "England", "club": "<the club's name>"}
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow([example["country"], name, example["club"]])
+    header = "" if aliases.exists() else f", under the header {','.join(ALIAS_COLUMNS)}"
+    meaning = f"means {example['club']}" if nearest else "is another name for a club"
+    return f"If it {meaning}, add this line to {aliases}{header}: {line.getvalue()}"
