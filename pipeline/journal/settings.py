@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from pipeline.betting.strategy import Strategy
 from pipeline.core.section import NAMES, Section
-from pipeline.identity.bookmakers import BOOKMAKER_NAMES, bookmaker_name
+from pipeline.identity.bookmakers import BOOKMAKER_NAMES, bookmaker_name, firms_called, firms_like
 
 
 class Journal(Section):
@@ -34,6 +34,9 @@ class BettingSettings(Section):
 
 def check_bookmakers(names: tuple[str, ...], key: str = "") -> None:
     for name in names:
-        if name.strip().lower() not in BOOKMAKER_NAMES:
-            known = ", ".join(sorted(set(BOOKMAKER_NAMES.values())))
+        firms = sorted(firms_called(name))
+        if len(firms) > 1 and name.strip().lower() not in BOOKMAKER_NAMES:
+            raise ValueError(f"{key}'{name}' could be {' or '.join(firms)}. Write which")
+        if not firms:
+            known = ", ".join(firms_like(name) or sorted(set(BOOKMAKER_NAMES.values())))
             raise ValueError(f"{key}'{name}' is not a bookmaker. Choose from {known}")
