@@ -16,12 +16,18 @@ SELECTION_SPELLINGS = {
     "12": "home_away",
     "x2": "draw_away",
 }
+SIDE_SPELLINGS = {"back": "back", "b": "back", "lay": "lay", "l": "lay"}
 MAX_LINE = 15
 
 
+def market_called(spelling: str) -> str | None:
+    name = MARKET_SPELLINGS.get(_key(spelling), _key(spelling))
+    return name if name in MARKETS else None
+
+
 def parse_selection(market: str, selection: str, line: float | None) -> Selection:
-    market_name = MARKET_SPELLINGS.get(_key(market), _key(market))
-    if market_name not in MARKETS:
+    market_name = market_called(market)
+    if market_name is None:
         raise XgbetError(f"'{market}' is not a market. Choose from {', '.join(MARKETS)}.")
     if not MARKETS[market_name].has_line:
         if line is not None:

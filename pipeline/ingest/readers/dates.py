@@ -73,6 +73,28 @@ def read_times(sheet: Sheet, name: str) -> pl.Series:
     return pl.Series(name, list(map(times.get, text.to_list())), pl.Time)
 
 
+def read_days_or(sheet: Sheet, name: str, days: pl.Series) -> pl.Series:
+    """Each cell's date, or its row's day in `days` if the cell is blank or only a time."""
+    cells = sheet.text(name)
+    is_dated = pl.Series([bool(cell) and _time(cell) is None for cell in cells], dtype=pl.Boolean)
+    dates = iter(read_dates(sheet.where(is_dated), name))
+    chosen = [next(dates) if dated else day for dated, day in zip(is_dated, days, strict=True)]
+    return pl.Series(name, chosen, pl.Date)
+
+
+def read_moments(sheet: Sheet, name: str, days: pl.Series) -> pl.Series:
+    """Null where a cell has no time of day. A time with no date is on its row's day in `days`."""
+    moments = []
+    for cell, day in zip(sheet.text(name), read_days_or(sheet, name, days), strict=True):
+        try:
+            at = cell and (_time(cell) or _time_beside_date(cell))
+        except ValueError:
+            sheet.refuse(sheet.text(name) == cell, name, "does not end in a UK time such as 19:45")
+        # A spreadsheet writes midnight for a date that has no time.
+        moments.append(datetime.combine(day, at) if at and at != time() else None)
+    return pl.Series(name, moments, pl.Datetime)
+
+
 def with_season(sightings: pl.DataFrame) -> pl.DataFrame:
     keys = list(
         zip(sightings["match_date"].to_list(), sightings["competition"].to_list(), strict=True)
@@ -133,6 +155,18 @@ def _time(spelling: str) -> time | None:
         with suppress(ValueError):
             return datetime.strptime(re.sub(r"\s", "", spelling), layout).time()
     return None
+
+
+def _time_beside_date(spelling: str) -> time | None:
+    if re.match(r"\d{4}-\d\d-\d\d", spelling):
+        return uk_time(datetime.fromisoformat(spelling)).time()
+    if serial := re.fullmatch(r"\d{5}([.,]\d+)", spelling):
+        return _time(f"0{serial[1]}")
+    if not (written := TIME_OF_DAY.search(spelling)):
+        return None
+    if at := _time(re.sub(r"(?i)^,|(gmt|bst|uk)$", "", written[0])):
+        return at
+    raise ValueError(spelling)
 
 
 def _span(dates: dict[str, date | None]) -> timedelta:
