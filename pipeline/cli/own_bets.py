@@ -1,5 +1,6 @@
 """`bet add`, `bet load` and `bet cancel`: the real book."""
 
+from datetime import time
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from pipeline.core import clock
 from pipeline.core.errors import XgbetError
 from pipeline.core.home import Home
 from pipeline.core.progress import say
-from pipeline.identity.bookmakers import UNNAMED_BOOKMAKER, bookmaker_name
+from pipeline.identity.bookmakers import UNNAMED_BOOKMAKER, typed_bookmaker
 from pipeline.markets.odds import parse_odds
 from pipeline.markets.wording import describe
 
@@ -36,13 +37,19 @@ def add(
         float | None, typer.Option(help="A total's line, or the goals given to your side.")
     ] = None,
     lay: Annotated[bool, typer.Option("--lay", help="You laid it.")] = False,
-    bookmaker: str = UNNAMED_BOOKMAKER,
+    in_play: Annotated[
+        bool, typer.Option("--in-play", help="You placed it after kick-off.")
+    ] = False,
+    bookmaker: Annotated[str, typer.Option(help="Such as Bet365 or Smarkets.")] = UNNAMED_BOOKMAKER,
     date: Annotated[
         str | None, typer.Option(help="The match's day. Their next meeting by default.")
     ] = None,
     competition: Annotated[
         str | None, typer.Option(help="For a match that is not listed yet.")
     ] = None,
+    unlisted: Annotated[
+        bool, typer.Option("--unlisted", help="The date and competition are right, though doubted.")
+    ] = False,
 ) -> None:
     """Enter one bet.
 
@@ -55,21 +62,25 @@ def add(
 
     if not 0 < stake <= MAX_STAKE:
         raise XgbetError("A stake is a number above zero.")
+    when = clock.parse_time(date) if date else None
     typed = parse_selection(market, selection, line)._asdict() | {
         "home_team": home,
         "away_team": away,
-        "date": date and clock.parse_time(date).date(),
+        "date": when and when.date(),
+        "struck_at": when if when and when.time() != time() else None,
+        "in_play": in_play,
+        "assumed": (),
         "competition": competition and competition_code(competition),
         "side": "lay" if lay else "back",
         "odds": parse_odds(odds),
         "stake": stake,
-        "bookmaker": bookmaker_name(bookmaker),
+        "bookmaker": typed_bookmaker(bookmaker),
     }
     place = Home.find()
     place.require_real()
     settings, warehouse = Settings.load(place), open_warehouse()
-    bet = real_bets.real_bet(warehouse, settings, typed)
-    [bet_id] = real_bets.enter(place, warehouse, settings, [bet], skip_entered=False)
+    bet = real_bets.real_bet(warehouse, settings, typed, unlisted=unlisted)
+    bet_id = real_bets.enter(place, settings, bet)
     say(
         f"Entered {bet_id}: {describe(bet.model_dump())} at {bet.odds:.4g} for {bet.stake:,.2f}, "
         f"in {bet.home_team} v {bet.away_team} on {bet.match_date}."
@@ -85,7 +96,7 @@ def load(
 ) -> None:
     """Enter the bets in a CSV that are not in the journal yet.
 
-    It may also have market, line, side, bookmaker and competition.
+    It may also have market, line, side, bookmaker, competition, placed and in_play.
 
     Example: xgbet bet load my-bets.csv
     """
@@ -98,9 +109,10 @@ def load(
     home.require_real()
     settings, warehouse = Settings.load(home), open_warehouse()
     typed = read_bets(read_bytes(file), str(file)).to_dicts()
-    bets = real_bets.real_bets(warehouse, settings, typed, str(file))
-    new = real_bets.enter(home, warehouse, settings, bets, skip_entered=True)
-    say(f"Entered {count(len(new), 'bet')}, and had {len(bets) - len(new)} already.")
+    new, replaced = real_bets.load(home, warehouse, settings, typed, str(file))
+    say(f"Entered {count(len(new), 'bet')}, and had {len(typed) - len(new)} already.")
+    for old, fuller in replaced.items():
+        say(f"{fuller} replaces {old}, since the file now says more about that bet.")
     _update_ledger(home)
 
 

@@ -37,6 +37,31 @@ class Bet(BaseModel, frozen=True):
     settings: str | None = None
 
 
+class Slip(BaseModel, frozen=True):
+    """What else is known of a real bet. It is kept as JSON in the bet's `settings`."""
+
+    # When the user says that the bet was struck. `placed_at` is otherwise when it was typed in.
+    struck_at: datetime | None = None
+    in_play: bool = False
+    # What its file had no column for, and so took the default.
+    assumed: tuple[str, ...] = ("market", "side")
+    # For a match that was not listed, the days of the clubs' meetings that were.
+    other_meetings: tuple[date, ...] = ()
+
+
+def slip_of(bet: Bet) -> Slip:
+    return Slip.model_validate_json(bet.settings) if bet.book == "real" and bet.settings else Slip()
+
+
+def placed_in_play(bet: Bet, kickoff: datetime | None = None) -> bool:
+    """Give the match's `kickoff` as it is known now, since an unlisted match had none."""
+    slip, kickoff = slip_of(bet), kickoff or bet.kickoff
+    if slip.in_play or not (slip.struck_at and kickoff):
+        return slip.in_play
+    # The kick-off's own time of day only names the match, even beside a date that is a day out.
+    return slip.struck_at > kickoff and slip.struck_at.time() != kickoff.time()
+
+
 class Verdict(NamedTuple):
     kind: Literal["score", "void", "cancelled"]
     home_goals: int | None = None
@@ -61,6 +86,8 @@ class Meeting(NamedTuple):
 
 def meeting_of(bet: Bet, meetings: Sequence[Meeting]) -> Meeting | None:
     """Where clubs meet more than once: the first that is not from before the bet's day."""
+    others = slip_of(bet).other_meetings
+    meetings = [one for one in meetings if one.match_date not in others]
     later = [
         one for one in meetings if (bet.match_date - one.match_date).days <= bet.void_if_moved_days
     ]

@@ -1,82 +1,77 @@
 """The bets that a user really placed."""
 
-from collections import defaultdict
-from datetime import date, timedelta
+from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
 
 from pipeline.core import clock
-from pipeline.core.competitions import COMPETITIONS
 from pipeline.core.errors import FileError, XgbetError
 from pipeline.core.home import Home
-from pipeline.identity.bookmakers import EXCHANGES
+from pipeline.identity.bookmakers import is_exchange
 from pipeline.identity.lookup import find_club
 from pipeline.journal.bookkeeping import club_finder
-from pipeline.journal.entries import Bet, Verdict
+from pipeline.journal.entries import Bet, Slip, Verdict, placed_in_play
+from pipeline.journal.reloading import corrects, entered_as
 from pipeline.journal.settings import BettingSettings
 from pipeline.journal.store import Journal, back_up
+from pipeline.journal.typed_matches import match_for
 from pipeline.storage.warehouse import Database, Row
 
 STRATEGY = "own"
-# A bet takes the date of a match this near to the day that was typed.
-LEEWAY = timedelta(1)
-MEETINGS = """
-    select competition, season, stage, home_team, away_team, match_date, kickoff, status,
-        arg_min(s.home_name, rank) as home_name, arg_min(s.away_name, rank) as away_name,
-        list(s.listed) as listed_on
-    from (
-        select * exclude (source) from matches
-        where country = $country and home_team = $home and away_team = $away
-            and competition = coalesce($competition, competition)
-    ) as m
-    join match_links using (match_id)
-    join (
-        select source, source_id, home_name, away_name, match_date as listed from sightings
-    ) as s using (source, source_id)
-    group by all order by match_date
-"""
+REPLACED = Verdict("cancelled", reason="entered again with more detail")
 
 
-def real_bet(db: Database, settings: BettingSettings, typed: Row) -> Bet:
-    """`typed` has the two clubs, an offer, a `stake`, and perhaps a `date` and `competition`."""
-    home, away = (
-        find_club(db.club_names(), typed["home_team"]),
-        find_club(db.club_names(), typed["away_team"]),
-    )
-    pairing = {"country": home["country"], "home": home["club"], "away": away["club"]}
-    meetings = db.rows(MEETINGS, **pairing, competition=typed["competition"])
-    match = _meeting(meetings, typed["date"]) or _unlisted(home, away, typed)
-    return Bet.model_validate(
-        typed
-        | match
-        | {
-            "book": "real",
-            "strategy": STRATEGY,
-            "placed_at": clock.now(),
-            "commission": settings.commission if typed["bookmaker"] in EXCHANGES else 0,
-            "void_if_moved_days": settings.journal.void_if_moved_days,
-        }
-    )
+class Loaded(NamedTuple):
+    new: list[str]
+    # The id of each entry that was cancelled, with the id of the fuller one in its place.
+    replaced: dict[str, str]
 
 
-def real_bets(db: Database, settings: BettingSettings, typed: list[Row], file: str) -> list[Bet]:
-    bets = []
-    for row in typed:
-        try:
-            bets.append(real_bet(db, settings, row))
-        except XgbetError as error:
-            raise FileError(file, str(error), row["file_line"]) from None
-    return bets
+def real_bet(db: Database, settings: BettingSettings, typed: Row, *, unlisted: bool = False) -> Bet:
+    """`typed` has the clubs, an offer, `stake`, `date`, `competition` and any `Slip` fields.
+
+    With `unlisted`, the user vouches for a match that looks like a slip.
+    """
+    bet, doubt = _bet(db, settings, typed, _club_lookup(db))
+    if doubt and not unlisted:
+        raise XgbetError(doubt)
+    return bet
 
 
-def enter(
-    home: Home, db: Database, settings: BettingSettings, bets: list[Bet], *, skip_entered: bool
-) -> list[str]:
-    """The new bets' ids. With `skip_entered`, a file can be loaded again as it grows."""
+def enter(home: Home, settings: BettingSettings, bet: Bet) -> str:
+    """The new bet's id."""
     with Journal.open(home) as journal:
-        if skip_entered:
-            bets = _not_among(db, bets, [b for b in journal.bets().values() if b.book == "real"])
-        numbers = [journal.add_bet(bet) for bet in bets]
+        number = journal.add_bet(bet)
     back_up(home, clock.now(), settings.journal.backups)
-    return [f"real-{number}" for number in numbers]
+    return f"real-{number}"
+
+
+def load(
+    home: Home, db: Database, settings: BettingSettings, typed: list[Row], file: str
+) -> Loaded:
+    """Enter those of a file's bets that the journal lacks: all of them, or none."""
+    bets, doubts = _bets(db, settings, typed, file)
+    loaded = Loaded([], {})
+    with Journal.open(home) as journal:
+        verdicts = journal.verdicts()
+        entered = {
+            number: bet
+            for number, bet in journal.bets().items()
+            if bet.book == "real" and REPLACED not in verdicts[number]
+        }
+        cancelled = {n for n in entered if any(one.kind == "cancelled" for one in verdicts[n])}
+        numbers = entered_as(bets, entered, cancelled, club_finder(db))
+        for bet, doubt, number in zip(bets, doubts, numbers, strict=True):
+            # A doubt about a bet that is in the journal must not keep the file's new ones out.
+            if number is None and doubt:
+                raise doubt
+            if number is None:
+                loaded.new.append(f"real-{journal.add_bet(bet)}")
+            elif not doubt and number not in cancelled and corrects(entered[number], bet):
+                journal.add_verdict(number, REPLACED, clock.now())
+                loaded.replaced[f"real-{number}"] = f"real-{journal.add_bet(bet)}"
+    back_up(home, clock.now(), settings.journal.backups)
+    return loaded
 
 
 def cancel(home: Home, settings: BettingSettings, bet_id: str) -> None:
@@ -98,65 +93,50 @@ def cancel(home: Home, settings: BettingSettings, bet_id: str) -> None:
     back_up(home, clock.now(), settings.journal.backups)
 
 
-def _meeting(meetings: list[Row], day: date | None) -> Row | None:
-    if day is None:
-        today = clock.now().date()
-        return next((one for one in meetings if one["match_date"] >= today), None)
-    for meeting in meetings:
-        if abs(meeting["match_date"] - day) <= LEEWAY:
-            return meeting
-        # A bet on a date that the match was moved from keeps that date, and so is void.
-        if day in meeting["listed_on"]:
-            return meeting | {"match_date": day, "kickoff": None}
-    if nearest := [
-        one
-        for one in meetings
-        if one["season"] == clock.season_of(day)
-        and one["status"] == "played"
-        and day <= clock.now().date()
-    ]:
-        dates = " and ".join(str(one["match_date"]) for one in nearest)
-        raise XgbetError(f"Those clubs met on {dates}, not on {day}.")
-    return None
+def _club_lookup(db: Database) -> Callable[[str], Row]:
+    """A long file names each club many times, and each look-up reads the aliases."""
+    return cache(partial(find_club, db.club_names()))
 
 
-def _unlisted(home: Row, away: Row, typed: Row) -> Row:
-    """A match that no source has listed yet."""
-    day, code = typed["date"], typed["competition"]
-    if (
-        not (day and code)
-        or home == away
-        or {home["country"], away["country"]} != {COMPETITIONS[code].country}
-    ):
-        raise XgbetError(
-            f"{home['club']} v {away['club']} is not listed. Give its date and competition."
-        )
-    return {
-        "season": clock.season_of(day, code),
-        "stage": "cup" if COMPETITIONS[code].is_cup else "league",
-        "match_date": day,
-        "home_team": home["club"],
-        "away_team": away["club"],
-        "home_name": home["name"],
-        "away_name": away["name"],
-    }
+def _bets(
+    db: Database, settings: BettingSettings, typed: list[Row], file: str
+) -> tuple[list[Bet], list[FileError | None]]:
+    club = _club_lookup(db)
+    bets, doubts = [], []
+    for row in typed:
+        try:
+            bet, doubt = _bet(db, settings, row, club)
+        except XgbetError as error:
+            raise FileError(file, str(error), row["file_line"]) from None
+        bets.append(bet)
+        doubts.append(FileError(file, doubt, row["file_line"]) if doubt else None)
+    return bets, doubts
 
 
-def _not_among(db: Database, bets: list[Bet], entered: list[Bet]) -> list[Bet]:
-    """Since a bet was entered, its match may have gained another spelling or moved by a day."""
-    clubs_of = club_finder(db)
-
-    def slip(bet: Bet) -> tuple[object, ...]:
-        offer = bet.market, bet.selection, bet.line, bet.side, bet.odds, bet.bookmaker
-        return *clubs_of(bet), *offer, bet.stake
-
-    days = defaultdict(list)
-    for bet in entered:
-        days[slip(bet)].append(bet.match_date)
-    new = []
-    for bet in bets:
-        if same := [day for day in days[slip(bet)] if abs(day - bet.match_date) <= 2 * LEEWAY]:
-            days[slip(bet)].remove(same[0])
-        else:
-            new.append(bet)
-    return new
+def _bet(
+    db: Database, settings: BettingSettings, typed: Row, club: Callable[[str], Row]
+) -> tuple[Bet, str | None]:
+    """The bet, and any doubt that its match exists."""
+    now = clock.now()
+    facts = typed | match_for(db, club(typed["home_team"]), club(typed["away_team"]), typed)
+    # A time that has not come yet can only be the kick-off.
+    if facts.get("struck_at") and facts["struck_at"] > now:
+        facts["struck_at"] = None
+    slip = Slip.model_validate(facts)
+    if slip.in_play and facts["match_date"] > now.date():
+        raise XgbetError(f"That match is on {facts['match_date']}, so no bet on it is in play yet.")
+    bet = Bet.model_validate(
+        facts
+        | {
+            "book": "real",
+            "strategy": STRATEGY,
+            "placed_at": now,
+            "commission": settings.commission if is_exchange(typed["bookmaker"]) else 0,
+            "void_if_moved_days": settings.journal.void_if_moved_days,
+            "settings": slip.model_dump_json(),
+        }
+    )
+    if placed_in_play(bet):
+        in_play = slip.model_copy(update={"in_play": True}).model_dump_json()
+        bet = bet.model_copy(update={"placed_at": slip.struck_at or now, "settings": in_play})
+    return bet, facts.get("doubt")
