@@ -61,13 +61,13 @@ def _proven_names(
                 continue
             name = (sighting.country, names[0])
             if len(proven) == 1:
-                proofs[name][_clubs(proven[0])[side]] += 1
+                proofs[name][proven[0].pairing.teams[side]] += 1
             if sighting.score and any(
                 match.is_played for match in _on_its_days(sighting, register)
             ):
                 trials[name] += 1
                 coincidences[name].update(
-                    {_clubs(match)[side] for match in options if match.is_played}
+                    {match.pairing.teams[side] for match in options if match.is_played}
                 )
     for name, votes in proofs.items():
         [(club, count)] = votes.most_common(1)
@@ -86,7 +86,7 @@ def _on_its_days(sighting: Sighting, register: Register) -> Iterator[Match]:
 
 
 def _fits(match: Match, sighting: Sighting, known: list[str | None]) -> bool:
-    if any(club and club != other for club, other in zip(known, _clubs(match), strict=True)):
+    if any(club and club != other for club, other in zip(known, match.pairing.teams, strict=True)):
         return False
     if sighting.score and match.best.score:
         return sighting.score == match.best.score
@@ -97,9 +97,5 @@ def _fits(match: Match, sighting: Sighting, known: list[str | None]) -> bool:
 def _names_agree(match: Match, sighting: Sighting) -> bool:
     return all(
         any(shortens(club, name) for name in names)
-        for club, names in zip(_clubs(match), sighting.spellings, strict=True)
+        for club, names in zip(match.pairing.teams, sighting.spellings, strict=True)
     )
-
-
-def _clubs(match: Match) -> tuple[str, str]:
-    return match.pairing.home_team, match.pairing.away_team

@@ -2,17 +2,21 @@
 
 import csv
 import io
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 
 from pipeline.core import clock
 from pipeline.core.competitions import COMPETITIONS
 from pipeline.core.sources import SOURCES, TYPED_BY_THE_USER
-from pipeline.identity.divisions import Division
+from pipeline.identity.clashes import clash, relisted, swapped
+from pipeline.identity.divisions import Division, Divisions
 from pipeline.identity.evidence import learn_names, located, sides
 from pipeline.identity.meetings import is_another, is_copy, moved, nearest, saved_late
-from pipeline.identity.names import Clubs
-from pipeline.identity.register import Match, Pairing, Register, Sighting
+from pipeline.identity.misdated import without_misdated
+from pipeline.identity.names import Clubs, club_key
+from pipeline.identity.newcomers import Newcomer
+from pipeline.identity.register import Pairing, Register, Sighting
+from pipeline.identity.respellings import join_respellings
 
 
 @dataclass
@@ -20,71 +24,102 @@ class Linker:
     clubs: Clubs
     register: Register = field(default_factory=Register)
     unmatched: list[tuple[Sighting, str]] = field(default_factory=list)
-    # Names that stand as clubs of their own, though football-data may know them by another.
+    # Names that nothing confirms, or that football-data may know by another.
     strangers: list[tuple[Sighting, str]] = field(default_factory=list)
-    _divisions: dict[tuple[str, str], Division] = field(
-        default_factory=lambda: defaultdict(Division)
-    )
+    _divisions: Divisions = field(default_factory=lambda: Divisions([]))
+    _newcomers: dict[tuple[str, str], Newcomer] = field(default_factory=dict)
 
     def link(self, sightings: list[Sighting]) -> None:
         """Sightings come newest copy first, so that a later copy corrects an earlier one."""
         by_source: dict[str, list[Sighting]] = {source: [] for source in SOURCES}
         for sighting in (one for one in sightings if one.competition):
             by_source[sighting.source].append(sighting)
-        self._add_results(by_source.pop("football-data"))
-        self._add_fixtures(by_source.pop("fixtures"))
-        learn_names(
-            [one for group in by_source.values() for one in group], self.register, self.clubs
-        )
+        results, fixtures = by_source.pop("football-data"), by_source.pop("fixtures")
+        others = [one for group in by_source.values() for one in group]
+        self._add_results(results)
+        self._add_fixtures(fixtures, others)
+        named_countries = self.clubs.countries()
+        learn_names(others, self.register, self.clubs)
         for group in by_source.values():
             learn_names(group, self.register, self.clubs)
             for sighting in sorted(group, key=lambda one: (one.status != "played", one.days_late)):
                 self._add_other(sighting)
         for sighting in (one for one in sightings if not one.competition):
             self._add_unplaced(sighting)
-
-    def _division(self, sighting: Sighting) -> Division:
-        return self._divisions[sighting.competition, sighting.season]
-
-    def _football_data_pairing(self, sighting: Sighting) -> Pairing:
-        country = sighting.country
-        home = self.clubs.add(country, sighting.home_name)
-        away = self.clubs.add(country, sighting.away_name)
-        members = self._division(sighting).members
-        members[home] += 1
-        members[away] += 1
-        return _pairing(sighting, home, away)
+        self._list_strangers(others, named_countries)
 
     def _add_results(self, results: list[Sighting]) -> None:
+        results, misdated = without_misdated(results)
+        self.unmatched += misdated
+        self._divisions = divisions = Divisions(results)
+        join_respellings(divisions, self.clubs)
+        divisions.count_by_club(self.clubs)
+        misfits = {division: divisions.misfits(division) for division in divisions.oldest_first()}
         for result in results:
-            self._division(result).add_result(result)
-        for result in results:
-            pairing, division = self._football_data_pairing(result), self._division(result)
-            meetings = self.register.by_pairing.get(pairing, ())
-            copies = (one for one in meetings if is_copy(result, one.best, pairing, division))
-            if same := next(copies, None):
-                self.register.attach(same, result)
-            elif reason := self._clash(result, pairing):
+            division, pairing = divisions.of(result), self._football_data_pairing(result)
+            reason = _misfit(pairing, misfits[division]) if misfits[division] else None
+            if reason := reason or self._add_result(result, pairing, division):
                 self.unmatched.append((result, reason))
-            else:
-                self.register.add(pairing, result)
+                division.played -= Counter(map(club_key, pairing.teams))
 
-    def _add_fixtures(self, fixtures: list[Sighting]) -> None:
-        """A name that the results lack may be a second spelling, which its own result shows."""
+    def _add_result(self, result: Sighting, pairing: Pairing, division: Division) -> str | None:
+        """Join the result to a match or begin one, or else say why not."""
+        for match in self.register.by_pairing.get(pairing, ()):
+            if is_copy(result, match.best, pairing, division):
+                self.register.attach(match, result)
+                break
+        else:
+            if reason := clash(result, pairing, self.register, self.clubs):
+                return reason
+            self.register.add(pairing, result)
+        country = result.country
+        division.members[self.clubs.add(country, result.home_name)] += 1
+        division.members[self.clubs.add(country, result.away_name)] += 1
+        return None
+
+    def _add_fixtures(self, fixtures: list[Sighting], others: list[Sighting]) -> None:
+        """Fixtures between known clubs go first, since they show who a misspelt name is."""
         learn_names(fixtures, self.register, self.clubs)
-        followed = {
-            (competition, clock.start_year(season) + years_on)
-            for competition, season in self._divisions
-            for years_on in (0, 1)
-            if self._divisions[competition, season].is_complete
-        }
+        doubtful = []
         for fixture in fixtures:
-            is_followed = (fixture.competition, clock.start_year(fixture.season)) in followed
-            for name in (fixture.home_name, fixture.away_name):
-                if is_followed and not self.clubs.find(fixture.country, name):
-                    self._add_stranger(fixture, name)
-            if reason := self._place(fixture, self._football_data_pairing(fixture)):
+            if None in sides(fixture, self.clubs):
+                doubtful.append(fixture)
+            else:
+                self._add_fixture(fixture)
+        learn_names(doubtful, self.register, self.clubs)
+        learn_names(doubtful, self._listed_with(doubtful, others), self.clubs)
+        for fixture in doubtful:
+            pairing = self._football_data_pairing(fixture)
+            is_new = any(self._is_new(fixture.country, name) for name in fixture.names)
+            if is_new and (reason := relisted(fixture, pairing, self.register)):
                 self.unmatched.append((fixture, reason))
+            else:
+                self._add_fixture(fixture)
+
+    def _listed_with(self, fixtures: list[Sighting], others: list[Sighting]) -> Register:
+        """The matches between known clubs that other publishers list on the fixtures' days."""
+        days, listed = {(one.competition, one.match_date) for one in fixtures}, Register()
+        with_results = {one.competition for one in self._divisions.oldest_first()}
+        leagues = {one.competition for one in fixtures} & with_results
+        others = [one for one in others if one.competition in leagues]
+        learn_names(others, self.register, self.clubs)
+        for one in (one for one in others if (one.competition, one.match_date) in days):
+            home, away = sides(one, self.clubs)
+            if home and away and one.source not in TYPED_BY_THE_USER and not one.days_late:
+                pairing = _pairing(one, home, away)
+                if not listed.rival(pairing, one):
+                    listed.add(pairing, one)
+        return listed
+
+    def _add_fixture(self, fixture: Sighting) -> None:
+        pairing = self._football_data_pairing(fixture)
+        if self._place(fixture, pairing):
+            self._divisions.of(fixture).members.update(pairing.teams)
+
+    def _football_data_pairing(self, sighting: Sighting) -> Pairing:
+        country, name_for = sighting.country, self.clubs.name_for
+        home, away = name_for(country, sighting.home_name), name_for(country, sighting.away_name)
+        return _pairing(sighting, home, away)
 
     def _add_unplaced(self, sighting: Sighting) -> None:
         if placed := located(sighting, self.register, self.clubs):
@@ -95,7 +130,7 @@ class Linker:
             self.unmatched.append((sighting, reason))
 
     def _add_other(self, sighting: Sighting) -> None:
-        division, country = self._division(sighting), sighting.country
+        division, country = self._divisions.of(sighting), sighting.country
         is_complete = division.is_complete and not COMPETITIONS[sighting.competition].is_cup
         teams = []
         for club, names in zip(sides(sighting, self.clubs), sighting.spellings, strict=True):
@@ -110,41 +145,47 @@ class Linker:
                     (sighting, f"'{names[0]}' is not a club of {where}. {advice}")
                 )
                 return
-            teams.append(club or self._add_stranger(sighting, names[0]))
-        if reason := self._place(sighting, _pairing(sighting, *teams)):
+            teams.append(club or self.clubs.name_for(country, names[0]))
+        self._place(sighting, _pairing(sighting, *teams))
+
+    def _place(self, sighting: Sighting, pairing: Pairing) -> bool:
+        """Put the sighting in a match, or leave it out. One that is left out teaches no name."""
+        country = sighting.country
+        if reason := self._join_or_begin(sighting, pairing):
             self.unmatched.append((sighting, reason))
-            return
-        # Only now, since a sighting that is left out may have its sides the wrong way round.
-        for club, names in zip(teams, sighting.spellings, strict=True):
+            if sighting.source == "fixtures" and reason == self._contradiction(sighting, pairing):
+                self.strangers += [
+                    (sighting, name) for name in sighting.names if self._is_new(country, name)
+                ]
+            return False
+        for club, names in zip(pairing.teams, sighting.spellings, strict=True):
+            if self._is_new(country, club):
+                self._newcomers[country, club] = Newcomer(club)
             for name in (one for one in names if not self.clubs.find(country, one)):
                 self.clubs.learn(country, name, club)
+            if newcomer := self._newcomers.get((country, club)):
+                newcomer.add(sighting, names)
+        return True
 
-    def _add_stranger(self, sighting: Sighting, name: str) -> str:
-        country = sighting.country
-        has_football_data = any(
-            division.members and COMPETITIONS[competition].country == country
-            for (competition, _), division in self._divisions.items()
-        )
-        if has_football_data and not self.clubs.is_aliased(country, name):
-            self.strangers.append((sighting, name))
-        return self.clubs.add(country, name)
-
-    def _place(self, sighting: Sighting, pairing: Pairing) -> str | None:
+    def _join_or_begin(self, sighting: Sighting, pairing: Pairing) -> str | None:
         """Join the sighting to a match or begin one, or else say why not."""
-        division, play_off = self._division(sighting), pairing._replace(stage="play-off")
+        division, play_off = self._divisions.of(sighting), pairing._replace(stage="play-off")
         meetings = self.register.meetings(pairing)
         near = [
             match
             for match in (*meetings, *self.register.meetings(play_off))
             if sighting.is_near(match.best)
         ]
-        became, clash = moved(sighting, meetings, division), self._clash(sighting, pairing)
+        became = moved(sighting, meetings, division)
+        objection = clash(sighting, pairing, self.register, self.clubs)
         if near:
             self.register.attach(near[0], sighting)
-        elif became and (sighting.is_unplayed or not clash):
+        elif reason := swapped(sighting, pairing, self.register):
+            return reason
+        elif became and (sighting.is_unplayed or not objection):
             self.register.attach(became, sighting)
-        elif clash:
-            return clash
+        elif reason := objection or self._contradiction(sighting, pairing):
+            return reason
         elif not meetings or (pairing.may_repeat and is_another(sighting, meetings, division)):
             self.register.add(pairing, sighting)
         elif match := saved_late(sighting, meetings):
@@ -156,21 +197,38 @@ class Linker:
             return f"this {pairing.stage} match is dated {day} elsewhere"
         return None
 
-    def _clash(self, sighting: Sighting, pairing: Pairing) -> str | None:
-        """Why a sighting cannot begin a match. A club plays once a day, so a second is a slip."""
-        if pairing.home_team == pairing.away_team:
-            return f"both sides are {pairing.home_team}"
-        host = sighting.home_text_name
-        if host and self.clubs.find(sighting.country, host) == pairing.away_team:
-            return f"its own lines have {host} at home"
-        rival = self.register.rival(pairing, sighting)
-        if not (rival and _overrules(rival, sighting, pairing)):
+    def _contradiction(self, sighting: Sighting, pairing: Pairing) -> str | None:
+        """Why the season's results rule out a league match between these clubs."""
+        if pairing.stage != "league":
             return None
-        other = rival.best
-        source = "football-data" if other.source == "fixtures" else other.source
-        who = "a later copy" if other.source == sighting.source else source
-        where = "" if other.competition == sighting.competition else f" in {other.competition}"
-        return f"{who} has {other.home_name} v {other.away_name}{where} that day instead"
+        division, teams = self._divisions.of(sighting), pairing.teams
+        has_a_member = any(club_key(club) in division.played for club in teams)
+        for club in teams:
+            country = sighting.country
+            is_new = (country, club) in self._newcomers or not self.clubs.find(country, club)
+            may_be_new = is_new and has_a_member
+            if reason := self._divisions.contradiction(division, club, may_be_new=may_be_new):
+                return reason
+        return None
+
+    def _is_new(self, country: str, name: str) -> bool:
+        return not (self.clubs.find(country, name) or self.clubs.is_aliased(country, name))
+
+    def _list_strangers(self, others: list[Sighting], named_countries: set[str]) -> None:
+        """Point out a newcomer where it could be bet on, or where football-data names the clubs."""
+        played = {(one.competition, one.season) for one in others if one.status == "played"}
+        played |= {(one.competition, one.season) for one in self._divisions.oldest_first()}
+        followed = played | {
+            (competition, clock.season_starting(clock.start_year(season) + 1))
+            for competition, season in played
+        }
+        self.strangers += [
+            (sighting, name)
+            for newcomer in self._newcomers.values()
+            for sighting, name in newcomer.to_point_out()
+            if (sighting.is_unplayed and (sighting.competition, sighting.season) in followed)
+            or (newcomer.sightings[0].source != "fixtures" and sighting.country in named_countries)
+        ]
 
 
 def alias_advice(country: str, name: str) -> str:
@@ -184,19 +242,9 @@ def _pairing(sighting: Sighting, home: str, away: str) -> Pairing:
     return Pairing(sighting.competition, sighting.season, stage, home, away)
 
 
-def _overrules(rival: Match, sighting: Sighting, pairing: Pairing) -> bool:
-    other = rival.best
-    if sighting.is_off or rival.is_off:
-        return False
-    if other.source != sighting.source:
-        # A league fixture can give way to a cup tie without any source saying so.
-        is_typed = sighting.source in TYPED_BY_THE_USER
-        return rival.is_played or (is_typed and rival.pairing.stage == pairing.stage)
-    # Matches that were first listed together both stand, even if a truncated copy has lost one.
-    is_respelt = other.first_copy != sighting.first_copy and other.score == sighting.score
-    return (
-        other.competition == sighting.competition
-        and other.last_copy > sighting.last_copy
-        and (other.first_copy > sighting.last_copy or is_respelt)
-        and (rival.is_played or sighting.status != "played")
-    )
+def _misfit(pairing: Pairing, misfits: dict[str, str]) -> str | None:
+    for club in pairing.teams:
+        if reason := misfits.get(club_key(club)):
+            advice = alias_advice(COMPETITIONS[pairing.competition].country, club)
+            return f"'{club}' {reason}. If it is misspelt: {advice}"
+    return None

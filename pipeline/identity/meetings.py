@@ -14,7 +14,7 @@ def is_copy(result: Sighting, newer: Sighting, pairing: Pairing, division: Divis
         return True
     if not pairing.may_repeat:
         return newer.last_copy > result.last_copy or result.score == newer.score
-    # A file of one week's results lacks the earlier meeting too, but does not run over its day.
+    # A later file that covers the old day without the match has moved it. One week's file has not.
     is_dropped = result.score == newer.score and division.covers(result.match_date, newer.last_copy)
     return newer.first_copy > result.last_copy and (days_apart <= ONE_ROUND_DAYS or is_dropped)
 

@@ -36,6 +36,11 @@ class Clubs:
     def __init__(self, shipped: Iterable[Alias], own: Iterable[Alias]) -> None:
         self._shipped = {(country, club_key(alias)): club for country, alias, club in shipped}
         self._own = {(country, club_key(alias)): club for country, alias, club in own}
+        self._aliased = {
+            (country, key)
+            for (country, alias), club in (*self._shipped.items(), *self._own.items())
+            for key in (alias, club_key(club))
+        }
         self._clubs: dict[tuple[str, str], str] = {}
         self._found: dict[tuple[str, str], str] = {}
 
@@ -50,13 +55,27 @@ class Clubs:
         """The club of this name, which is a new one if the name is new."""
         return self.find(country, name) or self.learn(country, name, self._unaliased(country, name))
 
+    def name_for(self, country: str, name: str) -> str:
+        """What `add` would return, without making a club."""
+        return self.find(country, name) or self._unaliased(country, name)
+
+    def merge(self, country: str, dropped: str, kept: str) -> None:
+        """Make every spelling of one club mean another."""
+        old, new = self.add(country, dropped), self.add(country, kept)
+        for names in (self._clubs, self._found):
+            names |= {key: new for key, club in names.items() if (key[0], club) == (country, old)}
+
     def learn(self, country: str, name: str, club: str) -> str:
         self._clubs[country, club_key(self._unaliased(country, name))] = club
         self._found[country, name] = club
         return club
 
     def is_aliased(self, country: str, name: str) -> bool:
-        return (key := (country, club_key(name))) in self._own or key in self._shipped
+        """Whether an alias table has the name, on either side."""
+        return (country, club_key(name)) in self._aliased
+
+    def countries(self) -> set[str]:
+        return {country for country, _ in self._clubs}
 
     def spellings(self) -> list[Alias]:
         own_names = {(country, club): club for (country, _), club in self._found.items()}
@@ -65,7 +84,7 @@ class Clubs:
         ]
 
     def _unaliased(self, country: str, name: str) -> str:
-        # The user's table has the first word and the last, so it can also rename a club.
+        # The user's table is applied before and after ours, so it can also rename a club.
         for aliases in (self._own, self._shipped, self._own):
             name = aliases.get((country, club_key(name)), name)
         return name

@@ -35,6 +35,10 @@ class Sighting(NamedTuple):
         return COMPETITIONS[self.competition].country
 
     @property
+    def names(self) -> tuple[str, str]:
+        return self.home_name, self.away_name
+
+    @property
     def spellings(self) -> tuple[list[str], list[str]]:
         """Each side's names, the header's before the commentary's."""
         return (
@@ -74,6 +78,10 @@ class Pairing(NamedTuple):
     stage: str
     home_team: str
     away_team: str
+
+    @property
+    def teams(self) -> tuple[str, str]:
+        return self.home_team, self.away_team
 
     @property
     def may_repeat(self) -> bool:

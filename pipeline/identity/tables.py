@@ -81,9 +81,11 @@ def identify(
 def _unmatched(linker: Linker, undescribed: pl.DataFrame) -> Iterator[tuple[str, str, str, str]]:
     for sighting, reason in linker.unmatched:
         yield sighting.source, sighting.source_id, "match left out", reason
+    left_out = {sighting for sighting, _ in linker.unmatched}
     for sighting, name in linker.strangers:
         advice = alias_advice(COMPETITIONS[sighting.competition].country, name)
-        reason = f"'{name}' is kept as a club of its own. If football-data knows it: {advice}"
+        fate = "is not a known club" if sighting in left_out else "is kept as a club of its own"
+        reason = f"'{name}' {fate}. If football-data knows it: {advice}"
         yield sighting.source, sighting.source_id, "new club", reason
     for source, source_id in undescribed["source", "source_id"].iter_rows():
         reason = "its clubs are not given. Import the listing that names it."
