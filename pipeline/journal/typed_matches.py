@@ -25,10 +25,9 @@ MEETINGS = """
         select * exclude (source) from matches
         where country = $country and home_team = $home and away_team = $away
     ) as m
-    join match_links using (match_id)
     join (
-        select source, source_id, home_name, away_name, match_date as listed from sightings
-    ) as s using (source, source_id)
+        select match_id, rank, home_name, away_name, match_date as listed from sightings
+    ) as s using (match_id)
     group by all order by match_date
 """
 # The matches of one season and all later ones.
