@@ -15,6 +15,11 @@ from tests.support import User, finished, in_a_process, run_without_dagster
 REAL_DATA = os.environ.get("XGBET_REAL_DATA", "")
 
 
+def pytest_collection_modifyitems(items):
+    """The real files take a while to build, so one worker does that first and no other waits."""
+    items.sort(key=lambda item: "real_home" not in item.fixturenames)
+
+
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
     """No test can reach the developer's own home, or any host but this one."""

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import permutations
@@ -19,11 +20,12 @@ from pipeline.core.errors import XgbetError
 from pipeline.core.files import write_atomically
 from pipeline.core.home import Home
 from pipeline.definitions import defs
-from pipeline.defs.build import Build
+from pipeline.defs import raw
 from pipeline.defs.graph import ASSETS, bring_up_to_date
 from pipeline.defs.instance import open_instance, register_seasons
+from pipeline.defs.resources import Run, RunOptions
+from pipeline.defs.triggers import run_config
 from pipeline.report.document import document
-from pipeline.settings import Settings
 from pipeline.storage.build import BuildDatabase
 from pipeline.storage.warehouse import Warehouse
 
@@ -117,9 +119,13 @@ run_with_dagster = jobs._run
 
 def run_without_dagster(home, job, seasons, **options):
     """The same steps and checks, without Dagster's bookkeeping or the report."""
-    as_of = clock.parse_time(options["as_of"]) if options.get("as_of") else None
-    with BuildDatabase.open(home) as db:
-        build = Build(db, home, Settings.load(home), as_of, job == "weekly")
+    config = run_config(job, options)["resources"]["options"]["config"]
+    with ExitStack() as stack:
+        run = Run(RunOptions(**config), home, stack)
+        for source in raw.RAW.values():
+            errors, _ = raw.download(run, source, clock.seasons_between(*seasons))
+            assert not errors
+        build = run.build
         COMPUTED[:] = [
             name
             for name, asset in ASSETS.items()

@@ -12,6 +12,8 @@ from pipeline.betting.voiding import with_verdicts
 
 # A strategy bets once on each of these.
 ONE_BET = ("strategy", "match_id", "market")
+# Clubs never meet at both grounds within this many days, so two such listings are one match.
+REVERSAL_DAYS = 2
 
 
 def place(
@@ -30,6 +32,24 @@ def place(
         stake(free.filter(strategy=name), strategy, bank, standing.filter(strategy=name))
         for name, strategy in strategies.items()
     )
+
+
+def with_reversals_held(candidates: pl.DataFrame, book: pl.DataFrame) -> pl.DataFrame:
+    """Give an `obstacle` to a match that was bet on while its sides were listed the wrong way."""
+    reversed_bets = book.select(
+        "strategy",
+        "market",
+        "bet_id",
+        home_team="away_team",
+        away_team="home_team",
+        day="match_date",
+    )
+    earlier = (
+        candidates.join(reversed_bets, on=["strategy", "market", "home_team", "away_team"])
+        .filter((pl.col("match_date") - pl.col("day")).dt.total_days().abs() <= REVERSAL_DAYS)
+        .select(*ONE_BET, obstacle=pl.format("{} is on it, with the sides reversed", "bet_id"))
+    )
+    return candidates.update(earlier.unique(ONE_BET), on=ONE_BET)
 
 
 def replay(

@@ -5,7 +5,7 @@ import polars as pl
 from pipeline.betting.closing import BOOKS
 from pipeline.betting.ledger import ledger_rows
 from pipeline.betting.no_model import no_model_bets
-from pipeline.betting.placing import place, replay
+from pipeline.betting.placing import place, replay, with_reversals_held
 from pipeline.betting.selection import select_bets
 from pipeline.betting.staking import stake, with_wanted_share
 from pipeline.core import clock
@@ -22,7 +22,7 @@ OFFERS = "from offers where market in $markets and (bookmaker in $firms or is_ow
 MARKET_PRICES = f"from market_prices where {MATCH_CHANGED}"
 VALUE_BET = (
     "match_id strategy model market selection line side bookmaker odds commission probability "
-    "fair_odds limit_odds margin edge wanted_share bank_share stake priced_at"
+    "fair_odds limit_odds margin edge wanted_share bank_share stake priced_at is_own"
 ).split()
 GAME = ("match_id", "strategy", "competition", "season", "match_date", "is_played")
 PAST_BETS = "from value_bets anti join (from decisions where is_open) using (match_id)"
@@ -112,13 +112,14 @@ def _keep_journal(build: Build) -> None:
         prices = db.query(JOURNAL_PRICES, ids=[entry.match_id for entry in entries])
         return ledger_rows(bookkeeping.entry_frame(entries), prices, pl.lit(settings.bank))
 
-    db.write("private.open_selections", "from candidates")
     new = []
     with Journal.open(build.home) as journal:
         entries = bookkeeping.settle_entries(journal, db, now, build.as_of)
+        so_far = ledger_of(entries).filter(book=book)
+        candidates = with_reversals_held(db.query("from candidates"), so_far)
+        db.write("private.open_selections", candidates)
         if build.records_bets:
-            candidates = db.table("open_selections").with_columns(decided_at=pl.lit(now))
-            so_far = ledger_of(entries).filter(book=book)
+            candidates = candidates.with_columns(decided_at=pl.lit(now))
             bets = place(candidates, so_far, settings.strategies, settings.bank)
             terms = {"book": book, "placed_at": now} | settings.journal.model_dump()
             rows = [

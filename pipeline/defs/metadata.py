@@ -6,6 +6,7 @@ from typing import Any
 
 import dagster as dg
 from sqlglot import exp
+from sqlglot.errors import SqlglotError
 from sqlglot.lineage import lineage
 
 from pipeline.core.reference import data_rows
@@ -53,7 +54,10 @@ def column_sources(db: Database, one: Asset) -> dict[str, list[tuple[str, str]]]
     sql = with_helpers(one.queries[0])
     tables = {name: db.types(name) for name in (*names_read(sql), "settings") if db.types(name)}
     schema = {name: dict.fromkeys(columns, "unknown") for name, columns in tables.items()}
-    nodes = lineage(None, sql, schema=schema, dialect="duckdb", trim_selects=False)
+    try:
+        nodes = lineage(None, sql, schema=schema, dialect="duckdb", trim_selects=False)
+    except SqlglotError:
+        return {}
     return {
         column: sorted(
             {

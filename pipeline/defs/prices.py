@@ -1,15 +1,13 @@
-"""The market's prices, and every model's."""
+"""Every model's prices."""
 
 from functools import partial
 
 import polars as pl
 
-from pipeline.betting.closing import market_prices
-from pipeline.defs.build import CHANGED, MATCH_CHANGED, Build, asset, sql_asset
+from pipeline.defs.build import CHANGED, MATCH_CHANGED, Build, asset
 from pipeline.models.base import Model
 from pipeline.models.pricing import PRICES, price
 from pipeline.models.registry import Models
-from pipeline.storage.queries import query_file
 
 INPUTS = ("fixtures", "market_fixtures", *sorted({model.reads for _, model in Models()}))
 PAIRINGS = """
@@ -21,17 +19,6 @@ ADJUSTED = f"""
     where model = $model and {MATCH_CHANGED}
 """
 MATCHES = "from priced anti join (from fixtures where is_what_if) using (match_id)"
-
-
-def odds(build: Build) -> None:
-    db = build.db
-    db.stash("quotes")
-    with build.changed_seasons("odds/seasons", "quotes"):
-        db.execute(f"delete from quotes where not {CHANGED}")
-        db.stash("new_odds", query_file("odds").sql)
-        db.replace("odds", "from new_odds", MATCH_CHANGED)
-        books = db.query(db.expanded("from market_odds", odds="from new_odds"))
-        db.replace("market_prices", market_prices(books), MATCH_CHANGED)
 
 
 @asset(
@@ -71,4 +58,4 @@ def _priced(build: Build, name: str, model: Model, work: str) -> pl.DataFrame:
     return pl.concat(priced).select(pl.lit(name).alias("model"), pl.all())
 
 
-ASSETS = [sql_asset("odds", odds, also=["market_prices"]), fixture_prices]
+ASSETS = [fixture_prices]

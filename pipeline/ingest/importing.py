@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
 from pipeline.core import clock, progress
-from pipeline.core.errors import FileError
+from pipeline.core.errors import FileError, XgbetError
 from pipeline.core.home import Home
 from pipeline.ingest.loading import JUST_READ
 from pipeline.ingest.readers import gather, registry
 from pipeline.ingest.readers.records import Records
 from pipeline.ingest.readers.sheet import IF_WHOLE
-from pipeline.storage.archive import Archive, Document, digest
+from pipeline.storage.archive import Archive, Document, Entry, digest
 
 LINE_ENDS = (b"\n", b"\r", "\n".encode("utf-16-le"))
+SECOND = timedelta(seconds=1)
 
 
 @dataclass
@@ -29,6 +31,12 @@ class Imported:
 def import_paths(
     paths: Sequence[Path], archive: Archive, as_of: datetime | None = None
 ) -> Imported:
+    now = clock.now()
+    if as_of and as_of > now:
+        raise XgbetError(
+            f"--as-of {as_of:%Y-%m-%d %H:%M} is in the future. Give a time that has passed."
+        )
+    known_at = as_of or now
     found = gather.files_under(paths)
     _refuse_simulated(found, archive)
     files = [file for path in found for file in gather.open_files(path, named=path in paths)]
@@ -39,9 +47,10 @@ def import_paths(
             if not file.kind
         ]
     )
-    held = {entry.digest for entry in archive.entries() if not as_of or entry.known_at <= as_of}
+    earlier = [entry for entry in archive.entries() if entry.known_at < known_at + SECOND]
     checked: dict[str, tuple[Document, Records]] = {}
     documents = list(gather.documents(files))
+    held = _still_standing(documents, earlier)
     cut_off = _cut_off_copies(documents, archive)
     for document in progress.track(documents, "Checking files"):
         content_hash = digest(document)
@@ -51,26 +60,47 @@ def import_paths(
         if document.origin in cut_off:
             result.notes.append(f"{document.origin}: {cut_off[document.origin]}")
             continue
-        records = registry.read(document)
+        records = registry.read(document, is_new=True)
         notes = records.notes or (["it holds no matches"] if records.sightings.is_empty() else [])
         result.notes += [f"{document.origin}: {note}" for note in notes]
         if not records.sightings.is_empty():
             checked[content_hash] = document, records
+    last = earlier[-1].known_at if earlier else datetime.min
     # Of two copies, the one that runs later, or else was named later, is the later copy.
     in_order = sorted(
         checked.items(), key=lambda item: str(item[1][1].sightings["match_date"].max())
     )
     for content_hash, (document, records) in in_order:
+        # A microsecond each keeps the order of files that are known from the same time.
+        last = max(known_at, last + timedelta(microseconds=1))
         archive.add(
             document,
             records.last_season,
             records.label(f"import-{Path(document.origin).stem}"),
-            as_of or clock.now(),
+            last,
         )
         result.seasons.append(records.last_season)
         JUST_READ[content_hash] = records
     result.new = len(checked)
     return result
+
+
+def _still_standing(documents: list[Document], entries: list[Entry]) -> set[str]:
+    """The digests of those that archiving again would not change, since the last import stands."""
+    given = {digest(document) for document in documents}
+    latest = {entry.digest: entry for entry in entries if entry.digest in given}
+    others = [entry for entry in entries if entry.digest not in given]
+
+    @cache
+    def subjects(entry: Entry) -> set[tuple[str, ...]]:
+        sightings = registry.read(entry.open()).sightings
+        return set(sightings["source", "competition", "season"].iter_rows())
+
+    def is_overruled(entry: Entry) -> bool:
+        later = (one for one in others if one.kind == entry.kind and one > entry)
+        return any(subjects(entry) & subjects(one) for one in later)
+
+    return {content_hash for content_hash, entry in latest.items() if not is_overruled(entry)}
 
 
 def _cut_off_copies(documents: list[Document], archive: Archive) -> dict[str, str]:

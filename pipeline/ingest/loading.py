@@ -1,6 +1,8 @@
 """Keep the build database's copy of the raw archive up to date, reading each document once."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import timedelta
 
 import polars as pl
 
@@ -71,6 +73,9 @@ def load(db: BuildDatabase, archive: Archive) -> None:
 
 def _read(entry: Entry) -> Loaded:
     document = entry.open()
+    # A file cannot have been known later than it came. The day allows for a zip's time zone.
+    if entry.known_at > document.received_at + timedelta(1):
+        entry = replace(entry, known_at=document.received_at)
     return entry, document.origin, JUST_READ.pop(entry.digest, None) or registry.read(document)
 
 

@@ -150,7 +150,7 @@ def _can_be_another(match: Row, meeting: Row, season: list[Row]) -> bool:
     day: date = match["match_date"]
     listed: date = meeting["match_date"]
     today = clock.now().date()
-    is_played = meeting["status"] in ("played", "score_unknown")
+    is_played = meeting["status"] in ("played", "score_unknown", "awarded")
     is_off = meeting["status"] in ("postponed", "abandoned") or (
         not is_played and _results_pass(listed, match["competition"], season)
     )

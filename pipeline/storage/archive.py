@@ -11,10 +11,11 @@ import re
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from pipeline.core import clock
 from pipeline.core.clock import UK, uk_time
 from pipeline.core.errors import FileError
 from pipeline.core.files import atomically
@@ -31,6 +32,8 @@ class Document:
     kind: str
     origin: str
     files: Mapping[str, bytes]
+    # When it really came, whatever time it was said to be known from.
+    received_at: datetime = field(default_factory=lambda: clock.now(), compare=False)
 
     @property
     def content(self) -> bytes:
@@ -56,6 +59,7 @@ class Entry:
             with zipfile.ZipFile(self.path) as packed:
                 about = json.loads(packed.comment)
                 files = {role: packed.read(role) for role in packed.namelist()}
+                zipped_at = uk_time(datetime(*packed.infolist()[0].date_time).astimezone())
         except (zipfile.BadZipFile, zlib.error, ValueError) as error:
             cause = (
                 f"damaged ({error}). Restore it from a backup, or delete it and import it again."
@@ -63,7 +67,8 @@ class Entry:
             raise FileError(str(self.path), cause) from None
         if about["format"] > FORMAT_VERSION:
             raise FileError(str(self.path), "written by a newer xgbet. Upgrade to read it.")
-        return Document(self.kind, about["origin"], files)
+        received_at = datetime.fromisoformat(about.get("received_at") or zipped_at.isoformat())
+        return Document(self.kind, about["origin"], files, received_at)
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,8 @@ def _entry(path: Path) -> Entry | None:
 def _pack(document: Document) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
-        packed.comment = json.dumps({"format": FORMAT_VERSION, "origin": document.origin}).encode()
+        about = {"origin": document.origin, "received_at": document.received_at.isoformat()}
+        packed.comment = json.dumps({"format": FORMAT_VERSION, **about}).encode()
         for role, content in document.files.items():
             packed.writestr(role, content)
     return buffer.getvalue()

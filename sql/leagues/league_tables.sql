@@ -1,7 +1,30 @@
--- League tables with xG and expected points: overall, home and away. Points are those won on the
--- pitch. The exact expected points need commentary for every match.
+-- League tables with xG and expected points: overall, home and away. Points are before any
+-- deduction. The exact expected points need commentary for every match.
 -- key: competition, season, venue, team
 with
+    -- An awarded match has no xG, and its points were certain.
+    awarded as (
+        select
+            competition,
+            season,
+            stage,
+            unnest(['home', 'away']) as venue,
+            unnest([home_team, away_team]) as team,
+            unnest([home_goals, away_goals]) as goals_for,
+            unnest([away_goals, home_goals]) as goals_against
+        from matches
+        where status = 'awarded'
+    ),
+
+    sides as (
+        select
+            competition, season, stage, venue, team, goals_for, goals_against,
+            points, xpts, exact_xpts, xgf, xga, xg_source
+        from club_matches
+        union all
+        select *, if(goals_for > 0, 3, 0) as points, points, points, 0, 0, null from awarded
+    ),
+
     totals as (
         select
             competition,
@@ -21,9 +44,9 @@ with
             round(sum(xpts), 8) as xpts,
             case when count(exact_xpts) = count(*) then round(sum(exact_xpts), 8) end as exact_xpts,
             avg((xg_source = 'commentary')::integer) as commentary_share
-        from club_matches
+        from sides
         where stage = 'league'
-        group by competition, season, team, rollup (club_matches.venue)
+        group by competition, season, team, rollup (sides.venue)
     )
 
 select

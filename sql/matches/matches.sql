@@ -15,6 +15,7 @@ with
             arg_min(source, rank) as source,
             arg_min(match_date, (days_late, rank)) as match_date,
             arg_min(kickoff, rank) as kickoff,
+            arg_min(is_awarded, rank) as is_awarded,
             arg_min(columns('_(goals|shots|on_target|corners|reds|provider_xg)$'), rank)
         from linked
         where status = 'played'
@@ -70,6 +71,7 @@ with
             coalesce(c.home_goals, results.home_goals) as home_goals,
             coalesce(c.away_goals, results.away_goals) as away_goals,
             case
+                when results.is_awarded and c.match_id is null then 'awarded'
                 when coalesce(c.home_goals, results.home_goals) is not null then 'played'
                 when results.match_id is not null then 'score_unknown'
                 else plans.status
@@ -77,7 +79,9 @@ with
             c.match_id is not null as is_corrected,
             coalesce(results.source, plans.source) as source,
             case when results.match_id is null then plans.priced_at::date end as priced_on,
-            results.* exclude (match_id, source, match_date, kickoff, home_goals, away_goals)
+            results.* exclude (
+                match_id, source, match_date, kickoff, is_awarded, home_goals, away_goals
+            )
         from identities as i
         left join results on results.match_id = i.match_id
         left join plans on plans.match_id = i.match_id

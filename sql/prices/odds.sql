@@ -1,4 +1,5 @@
 -- Each bookmaker's prices for each match: a season file's if there is one, else the latest.
+-- Prices that cannot be true are left out, and `problems` lists them.
 -- `market_prices` comes with it, and holds the market's fair probabilities, early and at the close.
 with
     -- Most matches are quoted once, and need no choosing.
@@ -11,18 +12,16 @@ with
         select q.match_id, o.* exclude (sighting_id), q.is_own, q.known_at, q.recency, q.has_rivals
         from source_odds as o
         inner join counted as q on q.sighting_id = o.sighting_id
+        -- football-data says that its Pinnacle prices have been out of date since this day.
+        where q.is_own or o.bookmaker != 'Pinnacle' or q.match_date < date '2025-07-23'
     ),
 
     latest as (
         select
             * replace (
-                -- A publisher's file that repeats a price does not make it any fresher.
-                if(
-                    is_own,
-                    known_at,
-                    min(known_at) over (
-                        partition by match_id, is_own, bookmaker, market, selection, line, odds
-                    )
+                -- A file that repeats a price does not make it any fresher.
+                min(known_at) over (
+                    partition by match_id, is_own, bookmaker, market, selection, line, side, odds
                 ) as known_at
             )
         from offers

@@ -94,6 +94,31 @@ with
 
         union
         select
+            match_id,
+            'odds set aside',
+            format(
+                '{} prices from {}: {}',
+                if(is_closing, 'closing ', if(is_own, 'your ', '')) || replace(market, '_', ' '),
+                string_agg(distinct bookmaker, ', ' order by bookmaker),
+                doubt
+            )
+        from doubted_odds
+        group by match_id, is_closing, is_own, market, doubt
+
+        union
+        select
+            match_id,
+            'awarded',
+            format(
+                '{}-{} with no sign of play. If it was played, add the score to corrections.csv',
+                home_goals,
+                away_goals
+            )
+        from described
+        where status = 'awarded'
+
+        union
+        select
             match_id, 'score unknown', 'it went past 90 minutes, and no source gives the score then'
         from described
         where status = 'score_unknown'

@@ -11,7 +11,7 @@ with
     )
 
 select
-    u.* exclude (stake, bank_share, wanted_share, obstacle, decided_at),
+    u.* exclude (stake, bank_share, wanted_share, obstacle, decided_at, is_own),
     (
         select avg(s.commentary_share)
         from team_strengths as s

@@ -38,8 +38,8 @@ def stock(site):
 
 
 @pytest.mark.parametrize("publisher", ["bbc", "espn", "sportinglife"])
-def test_an_empty_home_through_backfill_and_run(dagster_user, site, set_clock, publisher):
-    user = dagster_user
+def test_an_empty_home_through_backfill_and_run(request, site, set_clock, publisher):
+    user = request.getfixturevalue("dagster_user" if publisher == "bbc" else "user")
     set_clock("2024-09-27 18:00")
     stock(site)
     user.set("xgbet.toml", site.settings())
@@ -70,7 +70,7 @@ def test_one_publishers_failure_costs_only_its_own_data(dagster_user, site, set_
     assert dagster_user.rows("select source from source_freshness where is_stale") == [("bbc",)]
 
 
-def test_real_replies(dagster_user, site, set_clock, real_data):
+def test_real_replies(user, site, set_clock, real_data):
     """Real files and streams. Only the wrapper around each month's listing is constructed."""
     set_clock("2024-07-05 12:00")
     site.files = {
@@ -91,17 +91,17 @@ def test_real_replies(dagster_user, site, set_clock, real_data):
         f"StartDate={month}.*%3A{slug}&": json.dumps({"eventGroups": groups})
         for (month, slug), groups in months.items()
     }
-    dagster_user.set("xgbet.toml", site.settings())
-    dagster_user.types("backfill", "2023-24", "--commentary", "bbc")
-    [(fetched, used)] = dagster_user.rows(
+    user.set("xgbet.toml", site.settings())
+    user.types("backfill", "2023-24", "--commentary", "bbc")
+    [(fetched, used)] = user.rows(
         "select count(*), count(*) filter (is_used) from commentary_quality"
     )
     assert fetched == 50
     assert used >= 45
     # Even with everything derived gone, no finished match is asked for twice.
-    shutil.rmtree(dagster_user.home.derived)
+    shutil.rmtree(user.home.derived)
     site.requests.clear()
-    dagster_user.types("backfill", "2023-24", "--commentary", "bbc")
+    user.types("backfill", "2023-24", "--commentary", "bbc")
     assert not site.asked("/stream")
 
 

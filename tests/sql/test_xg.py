@@ -77,7 +77,7 @@ def test_shot_counts_are_fitted_on_recent_earlier_matches(user):
     def matches(year, goals):
         days = (date(year, 8, 1) + timedelta(n) for n in range(200))
         return [
-            result(day, f"H{n}", f"A{n}", (goals, goals), (10 + n % 7, 10, 10, 10))
+            result(day, f"H{n % 20}", f"A{n // 20}", (goals, goals), (10 + n % 7, 10, 10, 10))
             for n, day in enumerate(days)
         ]
 
@@ -88,11 +88,11 @@ def test_shot_counts_are_fitted_on_recent_earlier_matches(user):
         )
     )
     xg = dict(user.rows("select match_id, away_xg from match_xg where xg_source = 'shots'"))
-    assert xg["E0_2022-23_h199_v_a199"] == approx(1, abs=0.02)
+    assert xg["E0_2022-23_h19_v_a9"] == approx(1, abs=0.02)
     assert xg["E0_2024-25_h0_v_a0"] == approx(3), (
         "with nothing recent, a shot on target is worth 0.3"
     )
-    assert xg["E0_2024-25_h199_v_a199"] == approx(5, abs=0.03)
+    assert xg["E0_2024-25_h19_v_a9"] == approx(5, abs=0.03)
     assert user.rows("select home_xg, away_xg from match_xg where xg_source = 'goals'") == [(2, 0)]
 
 

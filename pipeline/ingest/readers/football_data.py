@@ -34,8 +34,8 @@ ENDINGS = {
     "handicap": {"ahh": "home", "aha": "away"},
 }
 MAX_HANDICAP = 10
-# A firm's own prices never add up to less, so such a book holds a mistyped one.
-LOWEST_TRUE_BOOK = 0.98
+# An awarded match is 3-0, or 5-0 in Belgium.
+FORFEIT_GOALS = (3, 5)
 # Beyond a stray cell or two, unreadable prices mean that a spreadsheet has mangled them.
 MAX_SHARE_UNREADABLE = 0.02
 
@@ -113,7 +113,20 @@ def _sightings(sheet: Sheet) -> pl.DataFrame:
         days_late=0,
         kickoff=pl.col("match_date").dt.combine(pl.col("time")),
     )
+    sightings = sightings.with_columns(is_awarded=_is_awarded())
     return conform(sightings.with_row_index("sighting_id"), SIGHTINGS)
+
+
+def _is_awarded() -> pl.Expr:
+    """A forfeit's score with no sign of play, where the division's other results have some."""
+    goals = pl.col("home_goals", "away_goals")
+    is_forfeit = (pl.min_horizontal(goals) == 0) & pl.max_horizontal(goals).is_in(FORFEIT_GOALS)
+    shows_play = (
+        pl.col("home_half_time_goals").is_not_null()
+        | (pl.col("home_shots") + pl.col("away_shots") > 0)
+    ).fill_null(False)
+    usually = shows_play.filter(pl.col("status") == "played").mean().over("competition", "season")
+    return is_forfeit & ~shows_play & (usually > 0.5)
 
 
 def _doubted_scores(sheet: Sheet, sightings: pl.DataFrame) -> list[str]:
@@ -187,7 +200,7 @@ def _odds(sheet: Sheet) -> tuple[pl.DataFrame, list[str]]:
     priced = cells.select("sighting_id", "column", odds=odds).filter(~unreadable & (odds > 1))
     sizes, size_notes = _handicap_sizes(sheet, columns["line_column"])
     offers = _with_lines(priced.join(columns, on="column"), sizes)
-    return conform(_true_books(offers).with_columns(side=pl.lit("back")), ODDS), notes + size_notes
+    return conform(offers.with_columns(side=pl.lit("back")), ODDS), notes + size_notes
 
 
 def _line_column(sheet: Sheet, book: Book) -> str | None:
@@ -226,10 +239,3 @@ def _with_lines(offers: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:
             .then(pl.when(size == 0).then(0.0).otherwise(handicap))
         )
     )
-
-
-def _true_books(offers: pl.DataFrame) -> pl.DataFrame:
-    book = ("sighting_id", "book")
-    is_whole = pl.len().over(book) == pl.when(pl.col("market") == "match_odds").then(3).otherwise(2)
-    is_mistyped = is_whole & ((1 / pl.col("odds")).sum().over(book) < LOWEST_TRUE_BOOK)
-    return offers.filter(~is_mistyped | (pl.col("bookmaker") == "Best price"))

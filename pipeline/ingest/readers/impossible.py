@@ -1,5 +1,7 @@
 """Scores and counts that no match can have, whichever source gives them."""
 
+from datetime import datetime
+
 import polars as pl
 
 from pipeline.ingest.commentary.grammar import SCORELINE
@@ -35,23 +37,34 @@ ANY_IMPOSSIBLE_COUNT = pl.any_horizontal(
 )
 
 
-def set_aside(records: Records) -> Records:
+def set_aside(records: Records, received_at: datetime) -> Records:
     """An impossible score costs its match. An impossible count costs only that count."""
+    sightings = records.sightings
     scores = pl.concat(
-        [records.sightings["sighting_id", "home_goals", "away_goals"], _final_scores(records.lines)]
-    )
-    false_scores = scores.filter(IMPOSSIBLE_SCORE)
-    if false_scores.is_empty() and records.sightings.filter(ANY_IMPOSSIBLE_COUNT).is_empty():
-        return records
-    is_kept = ~pl.col("sighting_id").is_in(false_scores["sighting_id"].to_list())
-    notes = _notes(
-        records.sightings.filter(~is_kept).update(
-            false_scores.unique("sighting_id"), on="sighting_id"
+        [sightings["sighting_id", "home_goals", "away_goals"], _final_scores(records.lines)]
+    ).drop_nulls("home_goals")
+    earliest = pl.col("match_date") - pl.duration(days="days_late")
+    to_come = sightings.filter(pl.coalesce("kickoff", earliest) > received_at)
+    faults = {
+        "the score cannot be {}, so the match was set aside": scores.filter(IMPOSSIBLE_SCORE),
+        "it has a score of {} before its kick-off, so it was set aside": scores.join(
+            to_come.filter(pl.col("status").ne_missing("scheduled")), on="sighting_id", how="semi"
         ),
-        "goals",
-        "the score cannot be {}, so the match was set aside",
-    )
-    sightings = records.sightings.filter(is_kept)
+    }
+    false_ids = [id_ for rows in faults.values() for id_ in rows["sighting_id"]]
+    if not false_ids and sightings.filter(ANY_IMPOSSIBLE_COUNT).is_empty():
+        return records
+    notes = [
+        note
+        for cause, rows in faults.items()
+        for note in _notes(
+            sightings.update(rows.unique("sighting_id"), on="sighting_id", how="inner"),
+            "goals",
+            cause,
+        )
+    ]
+    is_kept = ~pl.col("sighting_id").is_in(false_ids)
+    sightings = sightings.filter(is_kept)
     for column, (most, name) in MAX_COUNTS.items():
         is_false = is_impossible(column, most)
         if not (rows := sightings.filter(is_false)).is_empty():

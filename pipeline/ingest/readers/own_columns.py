@@ -10,8 +10,10 @@ from dataclasses import replace
 
 import polars as pl
 
+from pipeline.core.errors import FileError
 from pipeline.ingest.readers.cells import column_key
 from pipeline.ingest.readers.sheet import LINE, Sheet
+from pipeline.ingest.readers.untidy import NO_HEADING
 from pipeline.markets.spelling import SIDE_SPELLINGS, market_called
 
 # Headings are compared without case, spaces or punctuation, so `B/L` is bl.
@@ -78,6 +80,11 @@ def under_usual_headings(sheet: Sheet) -> Sheet:
 
 def refuse_other_columns(sheet: Sheet, understood: Collection[str]) -> None:
     """Stop at the first cell that would be ignored, and might change what its row means."""
+    for cell, is_headless, _ in (note.partition(NO_HEADING) for note in sheet.tidied):
+        if is_headless:
+            raise FileError(
+                sheet.file, f"{cell}{NO_HEADING}. Head its column, if only with 'note'."
+            )
     known = {LINE, *HEADINGS, *map(column_key, understood)}
     for name in (name for name in sheet.rows.columns if name not in known):
         heading, cells = _plain(name), sheet.text(name).str.to_lowercase()

@@ -30,7 +30,7 @@ OFFER = pl.Schema(
 
 
 def check(document: Document) -> None:
-    """Refuse a new file that might be misread. One that is in the archive must always load."""
+    """Refuse a file that might be misread."""
     sheet = under_usual_headings(_sheet(document))
     refuse_other_columns(sheet, (*COLUMNS, "time"))
     read_offers(sheet, typed_bookmaker)

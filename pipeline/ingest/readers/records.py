@@ -22,6 +22,8 @@ SIGHTINGS = pl.Schema(
         "stage": pl.String(),
         # played, scheduled, in_play, postponed or abandoned; null if only the commentary says.
         "status": pl.String(),
+        # Whether the score was given for a forfeit, and not played for.
+        "is_awarded": pl.Boolean(),
         "match_date": pl.Date(),
         "days_late": pl.Int32(),
         "kickoff": pl.Datetime("us"),

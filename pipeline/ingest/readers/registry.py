@@ -49,11 +49,14 @@ SHEETS: dict[str, tuple[str, ...]] = {
 MAX_NOTES = 20
 
 
-def read(document: Document) -> Records:
+def read(document: Document, *, is_new: bool = False) -> Records:
+    """A new file is held to stricter rules than one in the archive, which must always load."""
     if workbook.is_workbook(document.content):
-        records = joined(_read_sheets(document))
+        records = joined(_read_sheets(document, is_new))
     else:
-        records = impossible.set_aside(READERS[document.kind](document))
+        if is_new and document.kind == "own-odds":
+            own_odds.check(document)
+        records = impossible.set_aside(READERS[document.kind](document), document.received_at)
     if len(records.notes) <= MAX_NOTES:
         return records
     # A download is told to be cut off by its note, so that one must survive.
@@ -89,7 +92,7 @@ def json_kind(reply: Any) -> str | None:
     return None
 
 
-def _read_sheets(document: Document) -> Iterator[Records]:
+def _read_sheets(document: Document, is_new: bool) -> Iterator[Records]:
     """Each sheet of the document's kind is read as a file of its own would be."""
     role = next(iter(document.files))
     sheets = workbook.sheets(document.content, document.origin)
@@ -97,7 +100,8 @@ def _read_sheets(document: Document) -> Iterator[Records]:
     for name, text in sheets.items():
         if kinds.get(name) == document.kind:
             files = {**document.files, role: text.encode()}
-            records = read(Document(document.kind, f"{document.origin}, sheet {name}", files))
+            sheet = replace(document, origin=f"{document.origin}, sheet {name}", files=files)
+            records = read(sheet, is_new=is_new)
         else:
             records = Records(notes=(f"passed over, as it is not a sheet of {document.kind}",))
         yield replace(records, notes=tuple(f"sheet {name}: {note}" for note in records.notes))

@@ -12,6 +12,7 @@ from pipeline.ingest.readers.cells import Block
 # What a broken formula leaves, such as #REF! or #N/A.
 ERRORS = re.compile(r"(?:\s*#(?:[A-Z/0]+[!?]|N/A))+\s*")
 NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
+NO_HEADING = "is under no heading"
 
 
 def drop_error_rows(block: Block) -> list[str]:
@@ -41,7 +42,7 @@ def drop_remarks(block: Block, file: str, vital: Collection[str], *, forgiven: b
         if any(row[:width]):
             block.rows[line] = row[:width]
         text = " ".join(filter(None, remark))[:60]
-        notes.append(f"line {line}: '{text}' is under no heading, so it was left out")
+        notes.append(f"line {line}: '{text}' {NO_HEADING}, so it was left out")
     block.rows = dict(sorted(block.rows.items()))
     return notes
 

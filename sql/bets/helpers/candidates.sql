@@ -23,7 +23,11 @@ select
     d.starts_at,
     d.decided_at,
     b.priced_at + to_seconds(settings.max_price_age_days * 86400) as price_expires_at,
-    obstacles.obstacle
+    coalesce(
+        obstacles.obstacle,
+        -- With no market to check it against, a typed price can be ten times too big.
+        if(b.is_own and b.edge > 4, 'your price is over five times the fair odds. Check it', null)
+    ) as obstacle
 from chosen as b
 cross join settings
 inner join decisions as d on d.match_id = b.match_id

@@ -10,4 +10,4 @@ select
         coalesce(m.kickoff, m.match_date::timestamp), if(m.status = 'in_play', decided_at, null)
     ) as starts_at
 from matches as m, settings
-where m.status in ('scheduled', 'in_play', 'played', 'abandoned')
+where m.status in ('scheduled', 'in_play', 'played', 'abandoned', 'awarded')

@@ -26,15 +26,16 @@ select
     s.match_id,
     min(
         case
+            when r.team is null then format('no result confirms the club {}', s.team)
             when
-                a.match_date > coalesce(r.match_date, date '-infinity')
+                a.match_date > r.match_date
                 and a.match_date < s.match_date
                 and a.match_date > s.match_date - 60
             then format('{}''s result of {} is missing', s.team, a.match_date)
             when r.season = s.season and r.match_date < s.match_date - 30
             then format('{} has no result since {}', s.team, r.match_date)
             when
-                r.season is distinct from s.season
+                r.season != s.season
                 and (month(s.match_date) not in (7, 8, 9) or o.first_result < s.match_date - 14)
             then format('{} has no result this season', s.team)
         end

@@ -18,7 +18,8 @@ with
 select
     source,
     source_id,
-    arg_max(columns('^(competition|season|stage|status|match_date|days_late|kickoff)$'), trust),
+    arg_max(columns('^(competition|season|stage|match_date|days_late|kickoff)$'), trust),
+    arg_max(columns('^(status|is_awarded)$'), trust),
     coalesce(arg_max(home_name, trust), arg_max(home_text_name, trust)) as home_name,
     coalesce(arg_max(away_name, trust), arg_max(away_text_name, trust)) as away_name,
     arg_max(columns('_(text_name|goals|shots|on_target|corners|reds|provider_xg)$'), trust),

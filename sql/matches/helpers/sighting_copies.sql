@@ -5,9 +5,9 @@ with
         select
             document_id,
             document,
-            known_at,
-            epoch_us(known_at) + row_number() over (
-                partition by known_at order by last_match_date, sightings, document
+            date_trunc('second', known_at) as known_at,
+            epoch_us(documents.known_at) + row_number() over (
+                partition by documents.known_at order by last_match_date, sightings, document
             ) as copy
         from documents
     )

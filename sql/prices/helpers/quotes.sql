@@ -4,6 +4,7 @@ select
     c.sighting_id,
     m.match_id,
     m.season,
+    m.match_date,
     c.known_at,
     sources.is_own,
     (c.copy, c.sighting_id) as recency

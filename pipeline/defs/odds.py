@@ -1,0 +1,78 @@
+"""The market's prices, less those that cannot be true."""
+
+import numpy as np
+import polars as pl
+
+from pipeline.betting.closing import market_prices
+from pipeline.betting.contradictions import contradicted_handicaps, contradicted_offers
+from pipeline.defs.build import CHANGED, MATCH_CHANGED, Build, sql_asset
+from pipeline.models.state_space.market import implied_shape, log_total
+from pipeline.models.typical import TOTAL_GOALS
+from pipeline.storage.build import BuildDatabase
+from pipeline.storage.queries import query_file
+
+HANDICAPS = """
+    select match_id, is_closing, if(selection = 'home', line, -line) as line,
+        avg(1 / odds) filter (selection = 'home') / (2 * avg(1 / odds)) as chance
+    from new_odds where market = 'handicap' and not is_own group by all
+"""
+IN_DOUBTED_BOOKS = """
+    select o.rowid as place, o.*, doubt from new_odds as o join doubted_books as b
+        using (match_id, is_closing, market, bookmaker, is_own)
+    where side = 'back' and home_line is not distinct from if(selection = 'away', -line, line)
+"""
+CONTRADICTED = """
+    select o.rowid as place, o.*, 'the line does not fit the match odds' as doubt
+    from new_odds as o join false_lines as f using (match_id, is_closing)
+    where o.market = 'handicap' and not is_own and f.line = if(o.selection = 'home', 1, -1) * o.line
+    union all
+    select rowid, *, 'one is far better than the match odds allow' from new_odds
+    where rowid in (select place from false_offers)
+"""
+
+
+def odds(build: Build) -> None:
+    db = build.db
+    db.stash("quotes")
+    with build.changed_seasons("odds/seasons", "quotes"):
+        db.execute(f"delete from quotes where not {CHANGED}")
+        db.stash("new_odds", query_file("odds").sql)
+        _set_aside(db, db.expanded(IN_DOUBTED_BOOKS, odds="from new_odds"), MATCH_CHANGED)
+        _price_markets(db, MATCH_CHANGED)
+        rates = _market_rates(db.query(f"from market_prices where {MATCH_CHANGED}"))
+        own = db.query("select rowid as place, * from new_odds where is_own")
+        db.stash("false_lines", contradicted_handicaps(db.query(HANDICAPS), rates))
+        db.stash("false_offers", contradicted_offers(own, rates))
+        _set_aside(db, CONTRADICTED, "false")
+        _price_markets(db, "match_id in (select match_id from false_lines)")
+        db.replace("odds", "from new_odds", MATCH_CHANGED)
+
+
+def _set_aside(db: BuildDatabase, prices: str, in_place_of: str) -> None:
+    db.stash("doubted", prices)
+    db.replace("private.doubted_odds", "select * exclude (place) from doubted", in_place_of)
+    db.execute("delete from new_odds where rowid in (select place from doubted)")
+
+
+def _price_markets(db: BuildDatabase, matches: str) -> None:
+    books = db.query(db.expanded("from market_odds", odds=f"from new_odds where {matches}"))
+    db.replace("market_prices", market_prices(books), matches)
+
+
+def _market_rates(prices: pl.DataFrame) -> pl.DataFrame:
+    """The goal rates that each match's fair probabilities imply, early and at the close."""
+    rates = []
+    for time in ("early", "close"):
+        priced = prices.drop_nulls(f"{time}_home")
+        chances = priced.select(f"{time}_{result}" for result in ("home", "draw", "away"))
+        totals = np.nan_to_num(
+            log_total(priced[f"{time}_over"].to_numpy()), nan=np.log(TOTAL_GOALS)
+        )
+        shape = implied_shape(chances.to_numpy(), totals)
+        rates.append(
+            priced.select("match_id").with_columns(is_closing=time == "close", **shape.rates())
+        )
+    return pl.concat(rates)
+
+
+ASSETS = [sql_asset("odds", odds, also=["market_prices", "doubted_odds"])]
