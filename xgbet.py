@@ -18,6 +18,7 @@ from pipeline.models.dixon_coles import DixonColes
 from pipeline.models.maher import Fit
 from pipeline.storage.warehouse import Warehouse
 from pipeline.views.prices import DEFAULT_MODEL, Rates, rates_for
+from pipeline.views.verdicts import verdict_on
 
 __all__ = [
     "XgbetError",
@@ -30,6 +31,7 @@ __all__ = [
     "rates",
     "score_matrix",
     "table",
+    "verdict",
 ]
 
 FITTED_COLUMNS = ("match_date", "home_team", "away_team", "home_goals", "away_goals")
@@ -46,6 +48,14 @@ def query(sql: str, **parameters: object) -> pl.DataFrame:
         return Warehouse.open(Home.find()).query(sql, **parameters)
     except duckdb.Error as error:
         raise XgbetError(str(error)) from None
+
+
+def verdict(strategy: str) -> str:
+    """The verdict on a strategy's back-test, as `xgbet bets` and the report give it."""
+    warehouse = Warehouse.open(Home.find())
+    if strategy not in (known := warehouse.settings()["strategies"]):
+        raise XgbetError(f"'{strategy}' is not a strategy. Choose from {', '.join(known)}.")
+    return verdict_on(warehouse, strategy)
 
 
 def rates(

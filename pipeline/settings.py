@@ -60,12 +60,15 @@ class Settings(DownloadSettings, BettingSettings):
         return self.competitions or tuple(code for code in LEAGUES if code != "EC")
 
     def behind(self, strategy: str) -> str:
-        """The settings that a strategy's bets depend on, as JSON."""
-        model = self.strategies[strategy].model
+        """The settings that a strategy's bets depend on, with every model's behind its price."""
+        models = [self.strategies[strategy].model]
+        while adjusted := getattr(self.models, models[-1]).adjusts:
+            models.append(adjusted)
         used: dict[str, Any] = dict.fromkeys(
             ("bookmakers", "bank", "commission", "xg", "strengths"), True
         )
-        return self.model_dump_json(include=used | {"models": {model}, "strategies": {strategy}})
+        used |= {"models": set(models), "strategies": {strategy}}
+        return self.model_dump_json(include=used)
 
     @field_validator("strategies", mode="before")
     @classmethod

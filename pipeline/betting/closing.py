@@ -13,6 +13,8 @@ BOOKS: dict[str, dict[str, str | None]] = {
     "total": {"first_odds": "over", "last_odds": None},
     "handicap": {"first_odds": "cover", "last_odds": None},
 }
+# A handicap's line as the goals given to the home side.
+HOME_LINE = pl.when(pl.col("selection") == "home").then("line").otherwise(-pl.col("line"))
 
 
 def market_prices(market_odds: pl.DataFrame) -> pl.DataFrame:
@@ -60,7 +62,6 @@ def market_probability(time: Literal["early", "close"]) -> pl.Expr:
         ),
         ignore_nulls=False,
     )
-    home_line = pl.when(selection == "home").then(line).otherwise(-line)
     return (
         pl.when(market.is_in(["match_odds", "double_chance"]))
         .then(results)
@@ -68,6 +69,6 @@ def market_probability(time: Literal["early", "close"]) -> pl.Expr:
         .then(results / (1 - pl.col(f"{time}_draw")))
         .when((market == "total") & (line == 2.5))
         .then(either("over", pl.col(f"{time}_over")))
-        .when((market == "handicap") & (home_line == pl.col(f"{time}_line")))
+        .when((market == "handicap") & HOME_LINE.eq(pl.col(f"{time}_line")))
         .then(either("home", pl.col(f"{time}_cover")))
     )

@@ -3,8 +3,10 @@
 import polars as pl
 
 from pipeline.betting.closing import with_closing_value
+from pipeline.betting.commission import with_net_commission
 from pipeline.betting.selection import value_margin
 from pipeline.betting.settlement import settle
+from pipeline.betting.voiding import DECIDED
 
 COLUMNS = (
     "bet_id book strategy match_id competition season match_date home_team away_team market "
@@ -16,13 +18,18 @@ COLUMNS = (
 def ledger_rows(bets: pl.DataFrame, market_prices: pl.DataFrame, banks: pl.Expr) -> pl.DataFrame:
     """A bet whose `verdict` is void or cancelled returns its stake.
 
-    `banks` gives each book and strategy's bank before these bets.
+    `banks` gives each book and strategy's bank before these bets. A journal's say if `in_play`.
     """
     called_off = pl.col("verdict").is_in(["void", "cancelled"]).fill_null(False)
+    # The close says nothing of a price taken after it. An abandoned match's may be its replay's.
+    in_play = pl.col("in_play") if "in_play" in bets else False
+    was_abandoned = pl.col("note").str.starts_with(DECIDED).fill_null(False)
     return (
-        with_closing_value(settle(bets), market_prices)
+        with_closing_value(with_net_commission(settle(bets)), market_prices)
         .with_columns(
-            pl.when(~called_off).then(pl.col("closing_odds", "clv")).name.keep(),
+            pl.when(~(called_off | in_play | was_abandoned))
+            .then(pl.col("closing_odds", "clv"))
+            .name.keep(),
             status=pl.when(called_off).then("verdict").otherwise("status"),
             profit=pl.when(called_off).then(0.0).otherwise(pl.col("profit").round(10)),
             margin=value_margin(),

@@ -8,6 +8,8 @@ import polars as pl
 
 from pipeline.betting.no_edge import NoEdge
 from pipeline.betting.settlement import IS_SETTLED
+from pipeline.betting.skill import Skill, skill_shown
+from pipeline.betting.verdict import count_of_bets, verdict
 
 FALSE_ALARM_RATE = 0.05
 # No verdict is given on fewer matches, however they went.
@@ -16,6 +18,8 @@ MIN_MATCHES = 30
 # these limits: a lucky start must not promise a quick answer, nor a flat one an endless wait.
 POWER = 0.8
 PLAUSIBLE_EDGE = (0.02, 0.05)
+# The ledger's columns that a verdict uses if the bets have them.
+OPTIONAL = {"clv": pl.Float64, "book": pl.String, "strategy": pl.String, "season": pl.String}
 
 _deviations = NormalDist().inv_cdf
 
@@ -37,6 +41,8 @@ class Luck:
     shows_edge: bool
     more_bets: int | None
     sentence: str
+    beats_the_close: bool = False
+    expect_losses: bool = False
 
 
 def is_it_luck(bets: pl.DataFrame, strategies: int = 1) -> Luck:
@@ -56,19 +62,25 @@ def is_it_luck(bets: pl.DataFrame, strategies: int = 1) -> Luck:
     low, high = (bound / risked for bound in no_edge.profit_range(profit, _deviations(0.975)))
     chance = no_edge.chance_of_making(profit)
     corrected = 1 - (1 - chance) ** strategies
-    shows_edge = matches >= MIN_MATCHES and profit > 0 and corrected <= FALSE_ALARM_RATE
+    skill = skill_shown(settled, MIN_MATCHES, _deviations(0.975 ** (1 / strategies)))
+    wins = matches >= MIN_MATCHES and profit > 0 and corrected <= FALSE_ALARM_RATE
     loses = matches >= MIN_MATCHES and high < 0
+    # Closing prices overrule a run of results.
+    shows_edge = wins and skill in (None, "ahead")
+    expect_losses = skill == "behind" or (loses and skill != "ahead")
 
     edge = min(max(roi, PLAUSIBLE_EDGE[0]), PLAUSIBLE_EDGE[1])
     growth = _growth_needed(edge * risked, float(no_edge.variance.sum()), strategies)
     more = max(ceil(count * max(growth, MIN_MATCHES / matches)) - count, 0)
-    more = 0 if shows_edge or loses else more
+    more = 0 if shows_edge or expect_losses else more
 
-    record = f"A return of {roi:+.1%} on {count:,} bet{'s' * (count != 1)}"
+    record = f"A return of {roi:+.1%} on {count_of_bets(count)}"
     who = f"the best of {strategies} strategies" if strategies > 1 else "a bettor"
     by_luck = f"{who} with no edge would do this well {_how_often(corrected)}"
     wait = f"it would take about {_rounded(more):,} more bets to show an edge of {edge:.0%}"
-    if matches < MIN_MATCHES:
+    if skill:
+        sentence = f"The return is {roi:+z.1%}{_caution(roi, skill, wins=wins, loses=loses)}."
+    elif matches < MIN_MATCHES:
         sentence = f"{record} is too short a record to tell skill from luck, and {wait}."
     elif shows_edge:
         sentence = f"{record} is unlikely to be luck alone: {by_luck}."
@@ -81,7 +93,10 @@ def is_it_luck(bets: pl.DataFrame, strategies: int = 1) -> Luck:
     else:
         sentence = f"{record} gives no sign of an edge but could be bad luck, and {wait}."
     return Luck(
-        count, matches, strategies, roi, low, high, chance, corrected, shows_edge, more, sentence
+        *(count, matches, strategies, roi, low, high, chance, corrected, shows_edge, more),
+        sentence=verdict(settled, skill, sentence),
+        beats_the_close=skill == "ahead",
+        expect_losses=expect_losses,
     )
 
 
@@ -95,7 +110,17 @@ def no_edge_variance(bets: pl.DataFrame) -> pl.DataFrame:
 
 
 def _settled(bets: pl.DataFrame) -> pl.DataFrame:
-    return bets.filter(IS_SETTLED, pl.col("liability") > 0)
+    missing = {name: pl.lit(None, kind) for name, kind in OPTIONAL.items() if name not in bets}
+    return bets.filter(IS_SETTLED, pl.col("liability") > 0).with_columns(**missing)
+
+
+def _caution(roi: float, skill: Skill, *, wins: bool, loses: bool) -> str:
+    """What to make of a return, once closing prices have given the answer."""
+    if roi <= 0:
+        return ", which is worse than bad luck explains" if loses else ""
+    if skill != "ahead":
+        return ", but do not expect that to last"
+    return ", but expect the CLV at most" if wins else ", which could be luck"
 
 
 def _growth_needed(expected_profit: float, variance: float, strategies: int) -> float:

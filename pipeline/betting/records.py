@@ -4,6 +4,7 @@ import polars as pl
 
 from pipeline.betting.luck import is_it_luck
 from pipeline.betting.settlement import IS_SETTLED
+from pipeline.betting.skill import CLV
 
 RECORDS = pl.Schema(
     dict.fromkeys(("book", "strategy", "first_season", "last_season"), pl.String())
@@ -13,6 +14,7 @@ RECORDS = pl.Schema(
     )
     | dict.fromkeys(("chance_with_no_edge", "chance_for_best_strategy"), pl.Float64())
     | {"shows_edge": pl.Boolean(), "verdict": pl.String()}
+    | dict.fromkeys(("beats_the_close", "expect_losses"), pl.Boolean())
 )
 
 
@@ -23,15 +25,12 @@ def records(ledger: pl.DataFrame, strategies: int) -> pl.DataFrame:
     for (book, strategy), bets in settled.group_by("book", "strategy"):
         in_book = settled.filter(book=book)["strategy"].n_unique()
         luck = is_it_luck(bets, in_book if book == "real" else max(strategies, in_book))
-        liability, clv = pl.col("liability"), pl.col("clv")
         totals = bets.select(
             first_season=pl.col("season").min(),
             last_season=pl.col("season").max(),
-            staked=liability.sum(),
+            staked=pl.col("liability").sum(),
             profit=pl.col("profit").sum(),
-            clv=((liability * clv).sum() / liability.filter(clv.is_not_null()).sum()).fill_nan(
-                None
-            ),
+            clv=CLV,
         )
         rows.append(
             totals.row(0, named=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.betting import Split, show_split
+from pipeline.cli.betting import Split, show_split, show_verdicts
 from pipeline.cli.output import Format, FormatOption, Layout, paragraph, show, table
 from pipeline.cli.reading import (
     CompetitionsOption,
@@ -18,11 +18,11 @@ from pipeline.cli.reading import (
     scope,
     warn_if_tuned_on,
 )
-from pipeline.core.clock import FIRST_REPORTING_SEASON
 from pipeline.core.errors import XgbetError
 from pipeline.core.progress import say
 from pipeline.storage.warehouse import Row
 from pipeline.views.backtest import Evidence
+from pipeline.views.verdicts import whole_records
 
 MODELS: Layout = {
     "Model": "{model}",
@@ -92,7 +92,7 @@ def backtest(
     last: ToOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Judge the models against the closing price, and say whether each strategy's record is luck.
+    """Judge the models against the closing price, and give the verdict on each strategy.
 
     Example: xgbet backtest --competition E0,E1,E2,E3 --from 2019-20 --to 2025-26
     """
@@ -100,12 +100,9 @@ def backtest(
     settings = warehouse.settings()
     one_of(model, warehouse.column("select distinct model from fixture_prices order by 1"), "model")
     one_of(strategy, settings["strategies"], "strategy")
-    parameters = scope(competition or settings["bet_on"], first, last)
+    evidence = Evidence(warehouse, scope(competition or settings["bet_on"], first, last))
     if first is None:
-        latest = Evidence(warehouse, parameters).span()["last"]
-        if latest and latest >= FIRST_REPORTING_SEASON:
-            parameters["first_season"] = FIRST_REPORTING_SEASON
-    evidence = Evidence(warehouse, parameters)
+        evidence = evidence.untuned()
     span = evidence.span()
     warn_if_tuned_on(span["first"])
     if form is not Format.TABLE:
@@ -117,12 +114,19 @@ def backtest(
     for one in (
         [part] if part else [Part.MODELS, Part.CALIBRATION, Part.SPLITS, Part.CLV, Part.STRATEGIES]
     ):
-        _print(
-            one,
-            _rows(evidence, one, model=model, strategy=strategy),
-            brief=not (part or model),
-            default_model=settings["default_model"],
-        )
+        rows = _rows(evidence, one, model=model, strategy=strategy)
+        _print(one, rows, brief=not (part or model), default_model=settings["default_model"])
+        if one is Part.STRATEGIES:
+            _verdicts(rows, whole_records(warehouse, "backtest", strategy))
+
+
+def _verdicts(chosen: list[Row], whole: list[Row]) -> None:
+    """A choice of seasons or leagues can flatter, so the whole record has the last word."""
+    sizes = {(record["strategy"], record["bets"]) for record in whole}
+    parts = [record for record in chosen if (record["strategy"], record["bets"]) not in sizes]
+    for record in parts:
+        paragraph(record["verdict"], title=f"{record['strategy']}, on these matches alone")
+    show_verdicts(whole)
 
 
 def _rows(evidence: Evidence, part: Part, **only: str | None) -> list[Row]:
@@ -174,7 +178,5 @@ def _print(part: Part, rows: list[Row], *, brief: bool, default_model: str) -> N
             )
     else:
         compared = rows[0]["strategies_compared"]
-        title = f"Is it luck? Strategies compared: {compared}."
+        title = f"Is the return luck? Strategies compared: {compared}."
         table(rows, STRATEGIES, title)
-        for row in rows:
-            paragraph(f"{row['strategy']}: {row['verdict']}")

@@ -22,7 +22,7 @@ from pipeline.cli.reading import (
 from pipeline.core import clock
 from pipeline.core.progress import say
 from pipeline.markets.wording import describe
-from pipeline.views import status, week
+from pipeline.views import status, verdicts, week
 from pipeline.views.backtest import IN_SCOPE, Evidence
 
 
@@ -116,6 +116,8 @@ def bets(strategy: StrategyOption = None, form: FormatOption = Format.TABLE) -> 
     if stale := [row["source"] for row in status.freshness(warehouse) if row["is_stale"]]:
         say(f"Stale: {', '.join(stale)}. Prices may miss recent matches. See `xgbet status`.")
     if form is not Format.TABLE:
+        for one in (one for one in chosen if one["bets"]):
+            say(f"{one['name']}: {one['verdict']}")
         rows = [{name: row[name] for name in SELECTION_COLUMNS} for row in free]
         show(rows, form, empty=_why_nothing(chosen), columns=SELECTION_COLUMNS)
     else:
@@ -140,11 +142,15 @@ def _why_nothing(strategies: Sequence[Row]) -> str:
 
 
 def _strategy_section(strategy: Row) -> None:
-    record = "It has no back-test at your bookmakers yet, so there is no reason to trust it."
-    for past in (one for one in strategy["records"] if one["book"] == "backtest"):
-        record = "Back-test, {first_season} to {last_season}: {verdict}".format_map(past)
-    paragraph(record, title=strategy["name"])
+    if not strategy["is_tested"]:
+        paragraph(strategy["verdict"], title=strategy["name"])
+    show_verdicts([record for record in strategy["records"] if record["book"] != Book.REPLAY])
     table(strategy["bets"], SELECTIONS) if strategy["bets"] else paragraph(_why_nothing([strategy]))
+
+
+def show_verdicts(records: Sequence[Row]) -> None:
+    for record in records:
+        paragraph(record["verdict"], title=verdicts.heading(record))
 
 
 def ledger(
@@ -157,6 +163,8 @@ def ledger(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Each book's record and its latest bets. CSV and JSON export every bet.
+
+    The table leaves out the back-test's seasons that the models were tuned on, unless --from asks.
 
     Example: xgbet ledger --book backtest --by month --from 2019-10-01 --to 2020-03-31
     """
@@ -175,8 +183,10 @@ def ledger(
         if book
         else "There are no such bets. They need matches with odds."
     )
+    evidence = Evidence(warehouse, parameters)
+    backtest = evidence.untuned() if form is Format.TABLE and first is None else evidence
     first_season = f"select min(season) from ({chosen}) where book = 'backtest'"
-    warn_if_tuned_on(warehouse.column(first_season, **parameters)[0])
+    warn_if_tuned_on(warehouse.column(first_season, **backtest.scope)[0])
     if by is None and form is not Format.TABLE:
         columns = list(warehouse.types("ledger"))
         show(
@@ -186,30 +196,23 @@ def ledger(
             columns=columns,
         )
         return
-    if competition or first or last:
-        rows = Evidence(warehouse, parameters).splits(chosen)
-    else:
-        rows = [
-            row
-            for row in warehouse.rows("from ledger_splits order by book, strategy, position")
-            if book in (None, row["book"]) and strategy in (None, row["strategy"])
-        ]
-    rows = [row for row in rows if row["split"] == (by or Split.ALL)]
+    splits = backtest.splits(f"{chosen} and book = 'backtest'")
+    splits += evidence.splits(f"{chosen} and book != 'backtest'")
+    rows = [row for row in splits if row["split"] == (by or Split.ALL)]
     if form is not Format.TABLE:
         show(rows, form, empty=empty, columns=list(warehouse.types("ledger_splits")))
-    elif by:
+        return
+    show_verdicts(verdicts.whole_records(warehouse, book, strategy))
+    if by:
         show_split(rows, "No such bet has settled.")
-    else:
-        if rows:
-            table(
-                [row | {"bucket": f"{row['book']} {row['strategy']}"} for row in rows],
-                SPLIT,
-                "Settled bets",
-            )
-        latest = f"""from (
-            {chosen} order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}
-        ) order by book, strategy, match_date, length(bet_id), bet_id"""
-        _latest_bets(warehouse.rows(latest, **parameters), empty)
+        return
+    if rows:
+        named = [row | {"bucket": f"{row['book']} {row['strategy']}"} for row in rows]
+        table(named, SPLIT, "Settled bets")
+    latest = f"""from (
+        {chosen} order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}
+    ) order by book, strategy, match_date, length(bet_id), bet_id"""
+    _latest_bets(warehouse.rows(latest, **parameters), empty)
 
 
 def _latest_bets(rows: Sequence[Row], empty: str) -> None:

@@ -1,5 +1,7 @@
 """Value bets, and the ledger of every book."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from pipeline.betting.closing import BOOKS
@@ -49,23 +51,33 @@ def value_bets(build: Build) -> None:
     with build.changed_seasons(
         "value_bets/seasons", "bettable_matches", so_far, build.facts["betting_settings"]
     ):
-        on_offer = db.expanded(OFFERS, odds=f"from main.odds where {MATCH_CHANGED}")
         selections, games = [], []
         for name, strategy in settings.strategies.items():
             prices = db.query(PRICES, model=strategy.model).with_columns(strategy=pl.lit(name))
             firms = settings.bookmakers_of(strategy)
-            offers = db.query(on_offer, markets=strategy.markets, firms=firms, own_too=True)
+            offers = _offers(build, strategy.markets, firms, own_too=True)
             wanted = with_wanted_share(select_bets(prices, offers, strategy), strategy)
             selections.append(stake(wanted, strategy, settings.bank).select(VALUE_BET))
             games.append(prices.join(offers, on="match_id", how="semi").select(GAME))
         best, own = (
-            db.query(on_offer, markets=list(BOOKS), firms=firms, own_too=False)
+            _offers(build, list(BOOKS), firms, own_too=False)
             for firms in (["Best price"], list(settings.bookmakers))
         )
         db.replace("value_bets", pl.concat(selections), MATCH_CHANGED)
         db.replace("strategy_games", pl.concat(games), MATCH_CHANGED)
         yardstick = no_model_bets(best, own, db.query(MARKET_PRICES))
         db.replace("no_model_bets", yardstick, MATCH_CHANGED)
+
+
+def _offers(
+    build: Build, markets: Sequence[str], firms: list[str], *, own_too: bool
+) -> pl.DataFrame:
+    """The changed seasons' prices, each with its firm's commission."""
+    sql = build.db.expanded(OFFERS, odds=f"from main.odds where {MATCH_CHANGED}")
+    offers = build.db.query(sql, markets=markets, firms=firms, own_too=own_too)
+    rates = {firm: build.settings.commission_at(firm) for firm in offers["bookmaker"].unique()}
+    commission = pl.col("bookmaker").replace_strict(rates, default=0.0, return_dtype=pl.Float64)
+    return offers.with_columns(commission=commission)
 
 
 @asset(

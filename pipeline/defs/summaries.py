@@ -58,7 +58,7 @@ def ledger_splits(build: Build) -> None:
 
 @asset("summaries", queries=["from judged_bets"], key=["book", "strategy"], uses=["strategies"])
 def strategy_records(build: Build) -> None:
-    """Each book and strategy's return, drawdown and closing-line value, and whether it is luck."""
+    """Each book and strategy's return, drawdown and closing-line value, and the verdict on them."""
     db, strategies = build.db, len(build.settings.strategies)
     _by_book(
         build,

@@ -10,12 +10,20 @@ import polars as pl
 from pipeline.betting.voiding import with_verdicts
 from pipeline.core.competitions import COMPETITIONS
 from pipeline.identity.names import club_key
-from pipeline.journal.entries import Bet, Meeting, Verdict, is_news, meeting_of, note_on
+from pipeline.journal.entries import (
+    Bet,
+    Meeting,
+    Verdict,
+    is_news,
+    meeting_of,
+    note_on,
+    placed_in_play,
+)
 from pipeline.journal.store import Journal
 from pipeline.storage.warehouse import Database, Row
 
 MEETINGS = """
-    select competition, season, stage, home_team, away_team, match_id, match_date
+    select competition, season, stage, home_team, away_team, match_id, match_date, kickoff
     from matches where season in (select unnest($seasons::varchar[]))
 """
 OUTCOMES = "from outcomes where match_id in (select unnest($ids::varchar[]))"
@@ -26,6 +34,7 @@ ENTRIES = pl.Schema(
     | dict.fromkeys(("match_date", "cutoff"), pl.Date())
     | dict.fromkeys(("line", "odds", "commission", "probability", "stake"), pl.Float64())
     | dict.fromkeys(("void_if_moved_days", "home_goals", "away_goals"), pl.Int32())
+    | {"in_play": pl.Boolean()}
 )
 
 
@@ -37,6 +46,8 @@ class Entry:
     bet: Bet
     match_id: str | None
     verdicts: list[Verdict] = field(default_factory=list)
+    # As it is known today. The match may have had no time, or no listing, when the bet was entered.
+    kickoff: datetime | None = None
 
     def row(self) -> Row:
         last = self.verdicts[-1] if self.verdicts else None
@@ -47,6 +58,7 @@ class Entry:
             "home_goals": last and last.home_goals,
             "away_goals": last and last.away_goals,
             "note": note_on(self.verdicts),
+            "in_play": placed_in_play(self.bet, self.kickoff),
         }
 
 
@@ -74,19 +86,21 @@ def settle_entries(
     bets = journal.bets()
     verdicts = journal.verdicts(as_of)
     clubs_of = club_finder(db)
-    meetings = defaultdict(list)
-    for row in db.query(
+    meetings, kickoffs = defaultdict(list), {}
+    for *pairing, match_id, day, kickoff in db.query(
         MEETINGS, seasons=sorted({bet.season for bet in bets.values()})
     ).iter_rows():
-        meetings[row[:5]].append(Meeting(*row[5:]))
+        meetings[tuple(pairing)].append(Meeting(match_id, day))
+        kickoffs[match_id] = kickoff
 
     entries = []
     for number, bet in bets.items():
         # A play-off that no source had listed was entered as a league match.
         stages = {bet.stage, "play-off"} if bet.book == "real" else {bet.stage}
         pairings = ((bet.competition, bet.season, stage, *clubs_of(bet)) for stage in stages)
-        meeting = meeting_of(bet, [one for pairing in pairings for one in meetings[pairing]])
-        entries.append(Entry(number, bet, meeting and meeting.match_id, verdicts[number]))
+        meeting = meeting_of(bet, [one for key in pairings for one in meetings[key]])
+        match_id = meeting and meeting.match_id
+        entries.append(Entry(number, bet, match_id, verdicts[number], kickoffs.get(match_id)))
 
     outcomes = db.query(OUTCOMES, ids=[entry.match_id for entry in entries])
     evidence = with_verdicts(entry_frame(entries).drop(VERDICT), outcomes).select(VERDICT)

@@ -102,5 +102,5 @@ def is_news(verdict: Verdict, earlier: Sequence[Verdict]) -> bool:
 def note_on(verdicts: Sequence[Verdict]) -> str | None:
     """Why a bet is void, or what its result was corrected from."""
     if len(verdicts) > 1 and verdicts[-1].kind == "score":
-        return f"corrected from {verdicts[-2]}"
+        return ", and ".join(filter(None, (verdicts[-1].reason, f"corrected from {verdicts[-2]}")))
     return verdicts[-1].reason if verdicts else None

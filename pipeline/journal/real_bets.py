@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pipeline.core import clock
 from pipeline.core.errors import FileError, XgbetError
 from pipeline.core.home import Home
-from pipeline.identity.bookmakers import is_exchange
 from pipeline.identity.lookup import find_club
 from pipeline.journal.bookkeeping import club_finder
 from pipeline.journal.entries import Bet, Slip, Verdict, placed_in_play
@@ -131,7 +130,7 @@ def _bet(
             "book": "real",
             "strategy": STRATEGY,
             "placed_at": now,
-            "commission": settings.commission if is_exchange(typed["bookmaker"]) else 0,
+            "commission": settings.commission_at(typed["bookmaker"]),
             "void_if_moved_days": settings.journal.void_if_moved_days,
             "settings": slip.model_dump_json(),
         }

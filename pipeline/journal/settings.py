@@ -6,7 +6,13 @@ from pydantic import Field, field_validator
 
 from pipeline.betting.strategy import Strategy
 from pipeline.core.section import NAMES, Section
-from pipeline.identity.bookmakers import BOOKMAKER_NAMES, bookmaker_name, firms_called, firms_like
+from pipeline.identity.bookmakers import (
+    BOOKMAKER_NAMES,
+    bookmaker_name,
+    firms_called,
+    firms_like,
+    is_exchange,
+)
 
 
 class Journal(Section):
@@ -24,6 +30,9 @@ class BettingSettings(Section):
 
     def bookmakers_of(self, strategy: Strategy) -> list[str]:
         return [bookmaker_name(name) for name in strategy.bookmakers or self.bookmakers]
+
+    def commission_at(self, bookmaker: str) -> float:
+        return self.commission if is_exchange(bookmaker) else 0.0
 
     @field_validator("bookmakers")
     @classmethod

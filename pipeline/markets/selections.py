@@ -8,6 +8,9 @@ from pipeline.core.arrays import Floats
 from pipeline.markets.registry import MARKETS
 from pipeline.markets.scores import GOALS, Scores
 
+# More goals than any line or correct score could need to be overturned.
+MORE_GOALS = 100
+
 
 class Selection(NamedTuple):
     """A handicap's line is the goals given to the selected side."""
@@ -21,6 +24,16 @@ class Selection(NamedTuple):
         lead = MARKETS[self.market].lead(self.selection, self.line or 0.0, home_goals, away_goals)
         # A lead of a quarter goal decides half the stake, and half a goal decides all of it.
         return np.clip(2 * lead, 0, 1), np.clip(-2 * lead, 0, 1)
+
+    def is_decided_at(self, home_goals: int, away_goals: int) -> bool:
+        """Whether what this score wins or loses is certain, however many more goals are scored.
+
+        Half of a quarter line can be: over 2.75 is sure of its over 2.5 after three goals.
+        """
+        more = np.arange(MORE_GOALS + 1.0)
+        won, lost = self.shares(*np.meshgrid(home_goals + more, away_goals + more))
+        now = won[0, 0], lost[0, 0]
+        return any(now) and now == (won.min(), lost.min())
 
     def chances(self, scores: Scores) -> tuple[Floats, Floats]:
         """The expected winning and losing shares."""

@@ -5,9 +5,9 @@ from datetime import date, datetime
 from typing import Any
 
 from pipeline.views.rows import Row, epoch_ms, league
+from pipeline.views.verdicts import BOOKS, period
 
 MISSING = "\N{EN DASH}"
-BOOKS = {"real": "Real bets", "paper": "Paper", "replay": "Replay", "backtest": "Back-test"}
 NUMBERS = {
     "whole": ",.0f",
     "one": "z,.1f",
@@ -68,7 +68,7 @@ def _or_missing(write: Callable[[Any], str]) -> Callable[[Any], str]:
 
 
 _OTHERS: tuple[Callable[[Any], str], ...] = (
-    day, moment, weekday, kickoff, epoch_ms, league, words, stake,
+    day, moment, weekday, kickoff, epoch_ms, league, words, stake, period,
 )  # fmt: skip
 FORMATS = (
     {name: _number(spec) for name, spec in NUMBERS.items()}

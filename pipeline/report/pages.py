@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from pipeline.report.formats import BOOKS, split_name
+from pipeline.report.formats import split_name
 from pipeline.views import clubs, fixtures, leagues, matches, models, records, status, week
 from pipeline.views.rows import Database, grouped
+from pipeline.views.verdicts import BOOKS
 
 TOP_PLAYERS = 20
 PROBLEMS_A_KIND = 50

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pipeline.core.clock import FIRST_REPORTING_SEASON
 from pipeline.storage.queries import query_file
 from pipeline.views.rows import Database, Row
 
@@ -25,11 +26,18 @@ class Evidence:
     """The stored tables' own queries, run again on the matches in `scope`."""
 
     db: Database
-    # The parameters of IN_SCOPE.
+    # The parameters of IN_SCOPE, and any others of the bets given to `splits`.
     scope: Mapping[str, object]
 
     def span(self) -> Row:
-        return self.db.rows(SPAN, **self.scope)[0]
+        used = {name: value for name, value in self.scope.items() if f"${name}" in SPAN}
+        return self.db.rows(SPAN, **used)[0]
+
+    def untuned(self) -> "Evidence":
+        """Without the seasons that the models were tuned on, unless there are no others."""
+        if (self.span()["last"] or "") < FIRST_REPORTING_SEASON:
+            return self
+        return Evidence(self.db, {**self.scope, "first_season": FIRST_REPORTING_SEASON})
 
     def scores(self, split: str = "all") -> list[Row]:
         return [row for row in self._again("model_scores") if row["split"] == split]

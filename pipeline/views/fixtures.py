@@ -10,6 +10,7 @@ from pipeline.markets.scores import Scores
 from pipeline.markets.wording import describe
 from pipeline.views.reasons import reasons
 from pipeline.views.rows import Database, Row, grouped
+from pipeline.views.verdicts import verdict_on, whole_records
 from pipeline.views.week import selections
 
 DAYS_AHEAD = 8
@@ -52,7 +53,8 @@ def coming(db: Database) -> list[Row]:
     bets = grouped((row for row in chosen if not row["held"]), "match_id")
     held = {row["match_id"]: row["held"] for row in chosen if row["held"]}
     sides = reasons(db, ids)
-    tested = db.column("select strategy from strategy_records where book = 'backtest'")
+    tested = {row["strategy"]: row for row in whole_records(db, "backtest")}
+    verdicts = {name: verdict_on(db, name) for name in db.settings()["strategies"]}
     all_rates = [RATES(prices[match_id][0]) for match_id in ids]
     for fixture, rates, markets in zip(fixtures, all_rates, boards(all_rates), strict=True):
         match_id = fixture["match_id"]
@@ -71,6 +73,7 @@ def coming(db: Database) -> list[Row]:
         context = {
             "fixture": fixture,
             "tested": tested,
+            "verdicts": verdicts,
             "held": held.get(match_id),
             "heat": heat_map(*rates),
             "markets": grouped(markets, "group"),

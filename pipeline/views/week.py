@@ -5,6 +5,7 @@ from datetime import datetime
 
 from pipeline.betting.holds import STARTED, hold_reason
 from pipeline.views.rows import Database, Row, grouped
+from pipeline.views.verdicts import verdict_on, whole_records
 
 COMING = """
     select count(*) as fixtures, count(games.strategy) as priced
@@ -31,7 +32,7 @@ def strategies(db: Database, now: datetime) -> list[Row]:
     """Each strategy with its `bets`, the selections that are `held` back, and its `records`."""
     settings = db.settings()
     chosen = grouped(selections(db, now), "strategy")
-    records = grouped(db.rows("from strategy_records order by book"), "strategy")
+    records = grouped(whole_records(db), "strategy")
     return [
         {
             "name": name,
@@ -40,6 +41,8 @@ def strategies(db: Database, now: datetime) -> list[Row]:
             "bets": [row for row in chosen[name] if not row["held"]],
             "held": [row for row in chosen[name] if row["held"]],
             "records": records[name],
+            "is_tested": any(row["book"] == "backtest" for row in records[name]),
+            "verdict": verdict_on(db, name),
             **db.rows(COMING, strategy=name, now=now)[0],
         }
         for name, rules in _rules(db).items()

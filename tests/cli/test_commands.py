@@ -43,6 +43,7 @@ def test_empty_states_and_hostile_names(user):
     user.imports(results(result("2024-08-17", *names, odds=("",) * 3)))
     said = {command: user.types(command).output for command in READERS}
     assert "No upcoming match has odds" in said["bets"]
+    assert "The published method is here for the record. It has no back-test" in said["bets"]
     assert "No commentary" in said["players"]
     assert "[red]'; drop" in said["table"]
     assert "\x1b" not in said["table"]

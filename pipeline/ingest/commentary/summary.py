@@ -30,12 +30,16 @@ def with_what_the_lines_say(sightings: pl.DataFrame, lines: pl.DataFrame) -> pl.
     """A commentary that reaches the end of its match overrules the status that it came with."""
     status, told = pl.col("status"), pl.col("status_right")
     overrules = told.is_in(["played", "abandoned"]) & status.ne_missing("abandoned")
+    # The score that came with an abandoned match may be an awarded one, and the text's never is.
+    goals = {
+        name: pl.coalesce(pl.when(told == "abandoned").then(f"{name}_right"), name, f"{name}_right")
+        for name in ("home_goals", "away_goals")
+    }
     return (
         sightings.join(summaries(lines), on=MATCH, how="left", maintain_order="left")
         .with_columns(
             status=pl.when(overrules).then(told).otherwise(status.fill_null(told)),
-            home_goals=pl.coalesce("home_goals", "home_goals_right"),
-            away_goals=pl.coalesce("away_goals", "away_goals_right"),
+            **goals,
             home_text_name="home_name_right",
             away_text_name="away_name_right",
             has_commentary=pl.col("lines").is_not_null(),

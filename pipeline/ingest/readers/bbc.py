@@ -8,7 +8,14 @@ from typing import Any
 from pipeline.core.clock import season_of, uk_time
 from pipeline.core.competitions import COMPETITION_CODES
 from pipeline.core.errors import FileError
-from pipeline.ingest.readers.records import SIDES, Records, line_frame, sighting_frame, stage_of
+from pipeline.ingest.readers.records import (
+    SIDES,
+    Records,
+    goals_when_abandoned,
+    line_frame,
+    sighting_frame,
+    stage_of,
+)
 from pipeline.ingest.readers.text import expected_layout, parse_json
 from pipeline.storage.archive import Document
 
@@ -116,4 +123,6 @@ def _sighting(event: Any) -> dict[str, Any] | None:
             after_normal_time = event[side].get("score") if comment == "FT" else None
             goals = (event[side].get("runningScores") or {}).get("fulltime", after_normal_time)
             sighting[f"{side}_goals"] = None if goals is None else int(goals)
+        else:
+            sighting[f"{side}_goals"] = goals_when_abandoned(sighting, event[side].get("score"))
     return sighting

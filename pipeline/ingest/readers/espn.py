@@ -5,7 +5,13 @@ from typing import Any
 
 from pipeline.core.clock import season_of, uk_time
 from pipeline.core.competitions import COMPETITION_CODES
-from pipeline.ingest.readers.records import Records, line_frame, sighting_frame, stage_of
+from pipeline.ingest.readers.records import (
+    Records,
+    goals_when_abandoned,
+    line_frame,
+    sighting_frame,
+    stage_of,
+)
 from pipeline.ingest.readers.text import expected_layout, parse_json
 from pipeline.storage.archive import Document
 
@@ -82,6 +88,10 @@ def _sighting(event: Any, competition: str, round_name: str | None) -> dict[str,
         sighting[f"{side}_name"] = competitors[side]["team"]["displayName"]
         if sighting["status"] == "played":
             sighting[f"{side}_goals"] = _normal_time_goals(competitors[side], state)
+        else:
+            sighting[f"{side}_goals"] = goals_when_abandoned(
+                sighting, competitors[side].get("score")
+            )
     return sighting
 
 

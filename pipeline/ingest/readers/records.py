@@ -120,6 +120,12 @@ def line_frame(lines: Iterable[tuple[str | None, str]], sighting_id: int = 0) ->
     return pl.DataFrame(rows, schema=LINES, orient="row")
 
 
+def goals_when_abandoned(sighting: Mapping[str, Any], score: object) -> int | None:
+    """One side's listed score, if its match was abandoned. A knockout's may include extra time."""
+    counts = sighting["status"] == "abandoned" and sighting["stage"] == "league"
+    return int(str(score)) if counts and str(score).isdecimal() else None
+
+
 def stage_of(competition: str, round_name: str | None) -> str:
     """League, play-off or cup, from a publisher's name for the round."""
     if COMPETITIONS[competition].is_cup:

@@ -1,11 +1,12 @@
--- Each bet's profit follows from its status, stake and odds, and a match-odds bet's status from
--- the score. This is worked out apart from the code that settles bets.
+-- Each bet's profit follows from its status, stake and odds, less its share of the commission on
+-- its market's net winnings, and a match-odds bet's status follows from the score. This is worked
+-- out apart from the code that settles bets.
 -- table: ledger
 with
-    expected as (
+    before_commission as (
         select
             *,
-            if(side = 'lay', stake, stake * (odds - 1)) * (1 - commission) as winnings,
+            if(side = 'lay', stake, stake * (odds - 1)) as winnings,
             if(side = 'lay', stake * (odds - 1), stake) as risked,
             ['away', 'draw', 'home'][sign(home_goals - away_goals) + 2] as result,
             case status
@@ -15,8 +16,27 @@ with
                 when 'lost' then - risked
                 when 'open' then null
                 else 0
-            end as due
+            end as gross
         from ledger
+    ),
+
+    expected as (
+        select
+            *,
+            greatest(sum(gross) over one_market, 0) as net_winnings,
+            sum(gross) filter (gross > 0) over one_market as all_winnings,
+            gross - if(gross > 0, commission * net_winnings * gross / all_winnings, 0) as due
+        from before_commission
+        window
+            one_market as (
+                partition by
+                    book,
+                    strategy,
+                    bookmaker,
+                    coalesce(match_id, concat_ws('|', match_date, home_team, away_team)),
+                    market,
+                    if(market = 'handicap' and selection = 'away', - line, line)
+            )
     )
 
 select bet_id, match_id, status, profit, due
