@@ -23,7 +23,8 @@ FULL_SEASON_BETS = 30
 def verdict(settled: pl.DataFrame, skill: Skill | None, on_profit: str) -> str:
     """Closing-line value leads wherever it shows a `skill`, and otherwise `on_profit` does."""
     clv, valued = settled.select(CLV.alias("mean"), pl.col("clv").count()).row(0)
-    value = valued and f"closing-line value (CLV) is {clv:+z.1%} on {count_of_bets(valued)}"
+    bets = (f"{valued:,} of " if valued < len(settled) else "") + count_of_bets(len(settled))
+    value = valued and f"closing-line value (CLV) is {clv:+z.1%} on {bets}"
     if skill:
         judgement = [BY_SKILL[skill].format(value), on_profit]
     else:

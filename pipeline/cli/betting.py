@@ -185,8 +185,9 @@ def ledger(
     )
     evidence = Evidence(warehouse, parameters)
     backtest = evidence.untuned() if form is Format.TABLE and first is None else evidence
-    first_season = f"select min(season) from ({chosen}) where book = 'backtest'"
-    warn_if_tuned_on(warehouse.column(first_season, **backtest.scope)[0])
+    earliest = f"select min(season) from ({chosen}) where book = 'backtest'"
+    [first_season] = warehouse.column(earliest, **backtest.scope)
+    warn_if_tuned_on(first_season)
     if by is None and form is not Format.TABLE:
         columns = list(warehouse.types("ledger"))
         show(
@@ -208,7 +209,8 @@ def ledger(
         return
     if rows:
         named = [row | {"bucket": f"{row['book']} {row['strategy']}"} for row in rows]
-        table(named, SPLIT, "Settled bets")
+        since = f", with the back-test's from {first_season}" if first_season else ""
+        table(named, SPLIT, f"Settled bets{since}")
     latest = f"""from (
         {chosen} order by book = 'backtest', match_date desc, bet_id limit {LATEST_BETS}
     ) order by book, strategy, match_date, length(bet_id), bet_id"""
