@@ -21,6 +21,8 @@ def with_verdicts(bets: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
     why_void = (
         pl.when(was_abandoned)
         .then(pl.lit("the match was abandoned"))
+        .when("was_awarded")
+        .then(pl.lit("the match was awarded"))
         .when((played_on - day).dt.total_days().abs() > pl.col("void_if_moved_days"))
         .then(pl.format("the match moved to {}", played_on))
     )
@@ -36,7 +38,7 @@ def with_verdicts(bets: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("void"))
         .when(goals["home_goals"].is_not_null())
         .then(pl.lit("score")),
-    ).drop("played_on", "^abandoned_.*$")
+    ).drop("played_on", "was_awarded", "^abandoned_.*$")
 
 
 def _were_decided(bets: pl.DataFrame) -> pl.Series:

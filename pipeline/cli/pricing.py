@@ -124,7 +124,7 @@ def _judgement(rows: list[Row], bank: float) -> None:
     staked = [row for row in rows if row["stake"]]
     paragraph(
         f"The published rule stakes {staked[0]['stake']:.2f} on {staked[0]['name']}, "
-        f"from a bank of {bank:,.0f}."
+        f"from a bank of {bank:,.0f}. It is here for the record: see `xgbet ledger`."
         if staked
         else "The published rule finds no value."
     )

@@ -14,5 +14,7 @@ def tune() -> None:
     from pipeline.tuning import tune
 
     warehouse = open_warehouse()
-    best_prices = warehouse.query("from offers where bookmaker = 'Best price'")
+    best_prices = warehouse.query(
+        "select *, 0.0::double as commission from offers where bookmaker = 'Best price'"
+    )
     print(json.dumps(tune.tune(warehouse.table("match_history"), best_prices, say), indent=2))

@@ -1,12 +1,13 @@
 """Keep the journal: settle its bets on the evidence, and record new selections once."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 import polars as pl
 
+from pipeline.betting.placing import REVERSAL_DAYS
 from pipeline.betting.voiding import with_verdicts
 from pipeline.core.competitions import COMPETITIONS
 from pipeline.identity.names import club_key
@@ -28,6 +29,7 @@ MEETINGS = """
 """
 OUTCOMES = "from outcomes where match_id in (select unnest($ids::varchar[]))"
 VERDICT = ("verdict", "home_goals", "away_goals", "note")
+REVERSED = Verdict("void", reason="the fixture was listed with its sides reversed")
 ENTRIES = pl.Schema(
     dict.fromkeys(("bet_id", "match_id", *Bet.model_fields, "verdict", "note"), pl.String())
     | dict.fromkeys(("placed_at", "kickoff"), pl.Datetime())
@@ -93,7 +95,7 @@ def settle_entries(
         meetings[tuple(pairing)].append(Meeting(match_id, day))
         kickoffs[match_id] = kickoff
 
-    entries = []
+    entries, reversed_sides = [], set()
     for number, bet in bets.items():
         # A play-off that no source had listed was entered as a league match.
         stages = {bet.stage, "play-off"} if bet.book == "real" else {bet.stage}
@@ -101,16 +103,26 @@ def settle_entries(
         meeting = meeting_of(bet, [one for key in pairings for one in meetings[key]])
         match_id = meeting and meeting.match_id
         entries.append(Entry(number, bet, match_id, verdicts[number], kickoffs.get(match_id)))
+        reverse = meetings[bet.competition, bet.season, bet.stage, *clubs_of(bet)[::-1]]
+        if bet.book != "real" and _has_near(reverse, bet) and not _has_near([meeting], bet):
+            reversed_sides.add(number)
 
     outcomes = db.query(OUTCOMES, ids=[entry.match_id for entry in entries])
     evidence = with_verdicts(entry_frame(entries).drop(VERDICT), outcomes).select(VERDICT)
-    for entry, verdict in zip(entries, map(Verdict._make, evidence.rows()), strict=True):
+    for entry, row in zip(entries, evidence.rows(), strict=True):
+        verdict = REVERSED if entry.number in reversed_sides else Verdict(*row)
         # Before a bet was placed, its match may have had another date.
         if verdict.kind and entry.bet.placed_at <= now and is_news(verdict, entry.verdicts):
             entry.verdicts.append(verdict)
             if as_of is None or entry.bet.book == "replay":
                 journal.add_verdict(entry.number, verdict, now)
     return entries
+
+
+def _has_near(meetings: Sequence[Meeting | None], bet: Bet) -> bool:
+    return any(
+        one and abs(one.match_date - bet.match_date).days <= REVERSAL_DAYS for one in meetings
+    )
 
 
 def record_bets(journal: Journal, bets: list[Row]) -> list[Entry]:

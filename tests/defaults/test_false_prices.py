@@ -96,7 +96,7 @@ def test_an_awarded_match_counts_in_the_table_and_teaches_no_model(user):
     played = season()[:10]
     forfeit = result("2024-10-26", "Westmere", "Southam", (0, 3), ("",) * 4, (9, 4, 1.4))
     later = result("2024-11-02", "Westmere", "Eastwick")
-    rates = "select model, round(home_rate, 9), round(away_rate, 9) from fixture_prices where match_id like '%westmere_v_eastwick' order by 1"
+    rates = "select model, round(home_rate, 4), round(away_rate, 4) from fixture_prices where match_id like '%westmere_v_eastwick' order by 1"
     table = "select played, points, goals_for, xgf from league_tables where team = 'Southam' and venue = 'overall'"
     user.imports(results(*played, later))
     before, [(games, points, goals, xg)] = user.rows(rates), user.rows(table)

@@ -102,8 +102,11 @@ def test_a_commentary_whose_lines_have_the_other_side_at_home_gives_no_result(us
     assert user.problems("match left out") == ["csv: its own lines have Southam at home"]
 
 
-def test_a_result_dated_in_the_future_is_pointed_out(user):
-    user.imports(results(result("2084-08-17", "Northby", "Southam")))
+def test_a_result_that_came_while_the_clock_was_ahead_is_pointed_out(user, at):
+    at("2085-01-01")
+    user.archives(results(result("2084-08-17", "Northby", "Southam")))
+    at("2025-01-01")
+    user.runs()
     assert len(user.problems("result from the future")) == 1
 
 

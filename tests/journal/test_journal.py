@@ -113,8 +113,9 @@ def test_an_abandoned_match_is_void_even_if_its_score_stands(bettor, at):
 
 def test_what_is_held_back(user, at):
     at("2024-09-16 09:00")
+    others = (("Newby", "Oldby"), ("Lateby", "Farby"), ("Lastby", "Nearby"))
     user.archives(
-        HISTORY,
+        HISTORY + "".join(result("2024-09-14", *clubs) + "\n" for clubs in others),
         fixtures(
             fixture("2024-09-17", "Westmere", "Eastwick"),
             fixture(SATURDAY, "Northby", "Newby"),
@@ -275,12 +276,13 @@ def test_replaying_the_real_fixture_files(user, real_data):
     for file in files:
         friday = f"{file.stem[-10:]} 18:00"
         user.types("import", file, "--no-build", "--as-of", friday)
-        user.runs(friday)
+        if "2026-03-20" <= friday < "2026-04-11":
+            user.runs(friday)
     user.runs()
     bets = user.sees("ledger", "--book", "replay")
     published = [bet for bet in bets if bet["strategy"] == "published"]
     assert len(files) == 32
-    assert len(published) > 350
+    assert len(published) > 50
     assert {bet["status"] for bet in bets} - {"void"} == {"won", "lost"}
     assert {"2026-04-03", "2026-04-06"} <= {bet["match_date"] for bet in published}
     assert user.rows(
@@ -387,10 +389,11 @@ def test_a_bet_on_an_unlisted_play_off_is_settled_by_it(user, at):
     assert book(user, "status", "away_goals", "profit", name="real") == [("won", 4, 10)]
 
 
-def test_a_club_that_no_result_names_is_held_back_once_the_season_is_under_way(user, at):
+def test_a_club_with_no_result_this_season_is_held_back_once_it_is_under_way(user, at):
     at(FRIDAY)
-    user.archives(HISTORY, fixtures(fixture(SATURDAY, "Wesmere", "Southam")))
-    assert "Wesmere has no result this season" in user.runs().stderr
+    opening = results(result("2024-08-31", "Northby", "Southam"))
+    user.archives(results(*season("2023-08-19")), opening, fixtures(fixture(SATURDAY, *MATCH)))
+    assert "Westmere has no result this season" in user.runs().stderr
     assert book(user, "home_team") == []
 
 

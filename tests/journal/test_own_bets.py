@@ -34,7 +34,7 @@ def at(monkeypatch):
 def bettor(user, at, monkeypatch):
     """The ledger is brought up to date only by an import or a run, which saves many builds."""
     at("2024-09-20 18:00")
-    monkeypatch.setattr(own_bets, "_update_ledger", lambda home: None)
+    monkeypatch.setattr(own_bets, "update_ledger", lambda home: None)
     user.imports(PLAYED, fixtures(fixture("2024-09-28", "Westmere", "Northby", division="E1")))
     return user
 

@@ -142,8 +142,8 @@ def test_columns_of_odds():
         ("Bet365", False, "away", 0.75, 2.05),
         ("New", False, "home", None, 2.3),
     } <= set(odds)
-    # William Hill's book is under 100%, and Ladbrokes has no price.
-    assert len(odds) == 16
+    # Ladbrokes has no price.
+    assert len(odds) == 19
 
 
 def test_one_bad_file_leaves_the_home_as_it_was(user):

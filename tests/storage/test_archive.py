@@ -43,7 +43,7 @@ def test_a_later_copy_corrects_and_a_short_one_removes_nothing(user):
     user.archives(
         results(), cut_in_the_score, fixtures(fixture("2024-08-31", "Southam", "Eastwick"))
     )
-    user.imports(results(*first))
+    user.runs()
     assert user.rows(SCORES) == [
         ("Northby", "Southam", "2024-08-18", 2, 2),
         ("Eastwick", "Northby", "2024-08-24", 1, 0),

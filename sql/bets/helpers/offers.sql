@@ -11,11 +11,8 @@ select
     o.odds,
     o.is_own,
     o.known_at as priced_at,
-    if(bookmakers.kind = 'exchange', settings.commission, 0)::double as commission,
     average.odds as average_odds
 from early as o
-cross join settings
-left join bookmakers on bookmakers.bookmaker = o.bookmaker
 left join
     (from early where bookmaker = 'Average' and not is_own) as average
     on average.match_id = o.match_id
