@@ -11,8 +11,8 @@ from pipeline.cli.output import Format, FormatOption, Layout, show
 from pipeline.cli.reading import SeasonOption, competition_code, open_warehouse
 from pipeline.core import clock
 from pipeline.core.competitions import COMPETITIONS
-from pipeline.core.errors import XgbetError
 from pipeline.identity.lookup import find_club
+from pipeline.storage.damage import explained
 from pipeline.storage.warehouse import Warehouse
 from pipeline.views import leagues
 
@@ -127,7 +127,7 @@ def query(
             dict(zip(columns, row, strict=True)) for row in (result.fetchall() if result else ())
         ]
     except duckdb.Error as error:
-        raise XgbetError(str(error)) from None
+        raise explained(error) from None
     show(rows, form, columns=columns)
 
 

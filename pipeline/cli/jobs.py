@@ -158,14 +158,19 @@ def ui(
 
     Example: xgbet ui --port 3000
     """
+    from pipeline.defs.history import in_use, mend
     from pipeline.defs.instance import configure, open_instance, register_seasons
+    from pipeline.ingest.downloads.terms import tell_terms
     from pipeline.settings import Settings
 
     home = Home.find()
-    with open_instance(home) as instance:
-        register_seasons(
-            instance, home, *clock.last_seasons(Settings.load(home).downloads.history_seasons)
-        )
+    settings = Settings.load(home)
+    mend(home)
+    # The sensor starts to download as soon as the UI is up.
+    if not offline:
+        tell_terms(home, settings)
+    with in_use(home), open_instance(home) as instance:
+        register_seasons(instance, home, *clock.last_seasons(settings.downloads.history_seasons))
     variables = {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(configure(home))}
     variables |= {OFFLINE_VARIABLE: "1"} if offline else {}
     # Dagster ends a sensor that takes a minute, and a stalled download can take longer.
@@ -181,7 +186,9 @@ def ui(
         "--port",
         str(port),
     ]
-    os.chdir(home.dagster)
+    # Dagster looks for a project and settings where it starts, so that folder is an empty one.
+    (start := home.dagster / "ui").mkdir(exist_ok=True)
+    os.chdir(start)
     os.execve(
         sys.executable,
         [*command, "--module-name", "pipeline.definitions", "--log-level", "warning"],

@@ -1,6 +1,7 @@
 """What a build did, and `xgbet status`."""
 
 import webbrowser
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ from pipeline.core import clock
 from pipeline.core.files import write_atomically
 from pipeline.core.home import Home
 from pipeline.core.progress import printable, say
+from pipeline.storage.damage import clear_misplaced
 from pipeline.storage.warehouse import Warehouse
 from pipeline.views import status as views
 from pipeline.views import week
@@ -75,13 +77,22 @@ def report(
     """
     warehouse, home = open_warehouse(), Home.find()
     page = home.report
-    if not page.exists():
+    if not _is_whole(page):
         from pipeline.report.document import document
 
+        clear_misplaced(home)
         write_atomically(page, document(warehouse))
     print(page)
     if browser:
         webbrowser.open(page.as_uri())
+
+
+def _is_whole(page: Path) -> bool:
+    try:
+        text = page.read_text(encoding="utf-8")
+    except (OSError, UnicodeDecodeError):
+        return False
+    return "\0" not in text and text.rstrip().endswith("</html>")
 
 
 def status(

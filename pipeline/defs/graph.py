@@ -62,7 +62,8 @@ def parents(one: Asset) -> list[str]:
 )
 def warehouse(build: Build) -> None:
     """The read-only copy of every table that commands and notebooks open, replaced whole."""
-    build.db.write("public.settings", build.settings_row(list(build.facts)))
+    # DuckDB 1.0 cannot read a column of empty lists, and `all_settings` names the publishers too.
+    build.db.write("public.settings", build.settings_row(list(build.facts)).drop("commentary"))
     build.db.publish(build.home)
 
 

@@ -12,6 +12,8 @@ from filelock import FileLock, Timeout
 from pipeline.core import clock
 from pipeline.core.files import write_atomically
 from pipeline.core.home import Home
+from pipeline.defs import history
+from pipeline.storage.places import dagster_folder
 
 PARTITIONS = "seasons"
 COMMAND_TAG = "xgbet/command"
@@ -19,6 +21,7 @@ CONFIG = {
     "telemetry": {"enabled": False},
     "nux": {"enabled": False},
     "python_logs": {"python_log_level": "INFO"},
+    "retention": {kind: {"purge_after_days": 90} for kind in ("schedule", "sensor")},
 }
 UNFINISHED = [
     dg.DagsterRunStatus.NOT_STARTED,
@@ -31,17 +34,18 @@ SECONDS_TO_START = 600
 
 
 def configure(home: Home) -> Path:
+    """Write the settings, and give the folder to name to Dagster."""
     config = home.dagster / "dagster.yaml"
     text = json.dumps(CONFIG, indent=2)
     if not (config.exists() and config.read_bytes() == text.encode()):
         write_atomically(config, text)
-    return home.dagster
+    return dagster_folder(home)
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     # Two processes must not both create Dagster's tables.
-    with FileLock(configure(home) / "setup.lock"):
-        instance = dg.DagsterInstance.from_config(str(home.dagster))
+    with history.setup_lock(home):
+        instance = dg.DagsterInstance.from_config(str(configure(home)))
         instance.get_dynamic_partitions(PARTITIONS)
     return instance
 
@@ -51,17 +55,17 @@ def register_seasons(
 ) -> dict[str, str]:
     """Make every season so far a partition, and give the tags of one run over some of them."""
     seasons = clock.seasons_between(clock.FIRST_SEASON, clock.last_seasons(1)[1])
-    with FileLock(configure(home) / "setup.lock"):
+    with history.setup_lock(home):
         instance.add_dynamic_partitions(PARTITIONS, seasons)
     first, last = (min(max(season, seasons[0]), seasons[-1]) for season in (first, last))
-    return {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}
+    return {history.FIRST_SEASON_TAG: first, history.LAST_SEASON_TAG: last}
 
 
 @contextmanager
 def alive(home: Home, run_id: str) -> Iterator[None]:
     """Hold a lock that the system gives back if the run is killed."""
     path = _lock_path(home, run_id)
-    with FileLock(path, is_singleton=True, thread_local=False):
+    with history.in_use(home), FileLock(path, is_singleton=True, thread_local=False):
         yield
 
 

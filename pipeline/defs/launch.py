@@ -11,16 +11,23 @@ from pipeline.core.errors import XgbetError
 from pipeline.core.home import HOME_VARIABLE, Home
 from pipeline.core.progress import keep_terminal
 from pipeline.definitions import defs
+from pipeline.defs import history
 from pipeline.defs.assets import DOWNLOADS_FAILED
 from pipeline.defs.build import Build
 from pipeline.defs.graph import ASSETS, out_of_date_before
 from pipeline.defs.instance import COMMAND_TAG, alive, open_instance, register_seasons
 from pipeline.defs.triggers import run_config
 from pipeline.settings import Settings
+from pipeline.storage import damage
 from pipeline.storage.build import BuildDatabase
 
 MIN_FREE_BYTES = 20 * 2**20
+OUR_STEP_FAILED = dg.DagsterExecutionStepExecutionError.__name__
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+class HistoryError(RuntimeError):
+    """A failure in Dagster's own bookkeeping, and not in one of our steps."""
 
 
 def run_job(
@@ -29,9 +36,18 @@ def run_job(
     """`options` are fields of `RunOptions`. It gives the message of any downloads that failed."""
     _require_room(home)
     try:
+        try:
+            return _stale_sources(_execute(home, job, seasons, options))
+        except HistoryError:
+            _require_room(home)
+            history.start_again(home)
+        except XgbetError as error:
+            if not str(error).startswith(damage.DAMAGED):
+                raise
+            # The build databases start again when they are next opened, so every table is needed.
+            job = "backfill" if job == "new_bet" else job
+        _require_room(home)
         return _stale_sources(_execute(home, job, seasons, options))
-    except dg.DagsterExecutionInterruptedError:
-        raise KeyboardInterrupt from None
     except Exception:
         # A disk that fills can surface as any library's error.
         _require_room(home)
@@ -52,12 +68,14 @@ def _stale_sources(result: dg.ExecuteInProcessResult) -> str | None:
         if failure.error and failure.error.cls_name == "DagsterExecutionInterruptedError":
             raise KeyboardInterrupt
         if (known := failure.user_failure_data) is None:
-            raise RuntimeError(f"The step {event.step_key} failed.\n{failure.error}")
+            is_ours = failure.error and failure.error.cls_name == OUR_STEP_FAILED
+            kind = RuntimeError if is_ours else HistoryError
+            raise kind(f"The step {event.step_key} failed.\n{failure.error}")
         if DOWNLOADS_FAILED not in known.metadata:
             raise XgbetError(known.description)
         stale = known.description
     if not (result.success or stale):
-        raise RuntimeError(f"The run failed. {result.get_run_failure_event().message}")
+        raise HistoryError(f"The run failed. {result.get_run_failure_event().message}")
     return stale
 
 
@@ -74,11 +92,20 @@ def _execute(
 ) -> dg.ExecuteInProcessResult:
     os.environ[HOME_VARIABLE] = str(home.root)
     run_id = str(uuid4())
-    with open_instance(home) as instance, alive(home, run_id), keep_terminal():
-        return defs.resolve_job_def(job).execute_in_process(
-            instance=instance,
-            run_id=run_id,
-            tags=register_seasons(instance, home, *seasons) | {COMMAND_TAG: job},
-            run_config=run_config(job, options) | QUIET,
-            raise_on_error=False,
-        )
+    history.mend(home)
+    definition = defs.resolve_job_def(job)
+    try:
+        with alive(home, run_id), open_instance(home) as instance, keep_terminal():
+            return definition.execute_in_process(
+                instance=instance,
+                run_id=run_id,
+                tags=register_seasons(instance, home, *seasons) | {COMMAND_TAG: job},
+                run_config=run_config(job, options) | QUIET,
+                raise_on_error=False,
+            )
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+    except (XgbetError, OSError):
+        raise
+    except Exception as error:
+        raise HistoryError(str(error)) from error

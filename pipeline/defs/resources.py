@@ -11,9 +11,11 @@ from pydantic import Field
 from pipeline.core import clock
 from pipeline.core.home import Home
 from pipeline.defs.build import Build
+from pipeline.defs.history import prune
 from pipeline.defs.instance import alive, clear_dead_runs
 from pipeline.settings import Settings
 from pipeline.storage.build import BuildDatabase
+from pipeline.storage.damage import clear_misplaced
 
 
 class RunOptions(dg.ConfigurableResource):  # type: ignore[type-arg]
@@ -32,9 +34,11 @@ class RunOptions(dg.ConfigurableResource):  # type: ignore[type-arg]
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["Run"]:
         home = Home.find()
+        clear_misplaced(home)
         with alive(home, context.run.run_id if context.run else "unnamed"), ExitStack() as stack:
             if context.instance:
                 clear_dead_runs(context.instance, home)
+                prune(context.instance, home)
             yield Run(self, home, stack)
 
 

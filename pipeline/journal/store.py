@@ -1,5 +1,6 @@
 """The bet journal: an append-only SQLite file that no rebuild touches."""
 
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,7 +16,6 @@ from pipeline.journal.entries import Bet, Verdict
 
 FORMAT_VERSION = 1
 SCHEMA = Path(__file__).with_suffix(".sql")
-RESTORE = "To restore it, copy the newest file in {} over it."
 
 
 class Journal:
@@ -28,7 +28,7 @@ class Journal:
         """Everything done inside is one transaction, with other writers kept waiting."""
         # Starting a new journal would hide the loss, and in time rotate the backups away.
         if _backups(home) and not (home.journal.exists() and home.journal.stat().st_size):
-            raise FileError(str(home.journal), f"it is missing. {RESTORE.format(home.backups)}")
+            raise FileError(str(home.journal), f"it is missing. {_how_to_restore(home)}")
         home.root.mkdir(parents=True, exist_ok=True)
         try:
             with closing(
@@ -42,7 +42,7 @@ class Journal:
         except sqlite3.OperationalError as error:
             raise FileError(str(home.journal), f"{error}. Nothing was recorded.") from None
         except sqlite3.DatabaseError as error:
-            raise FileError(str(home.journal), f"{error}. {RESTORE.format(home.backups)}") from None
+            raise FileError(str(home.journal), f"{error}. {_how_to_restore(home)}") from None
 
     def bets(self) -> dict[int, Bet]:
         rows = self._connection.execute("select * from bets order by bet_number")
@@ -83,22 +83,39 @@ class Journal:
 
 
 def back_up(home: Home, at: datetime, keep: int) -> None:
-    backup = home.backups / f"journal-{at:%Y%m%d-%H%M%S-%f}.sqlite"
+    """Backups are numbered, because a clock can be wrong. The time in a name is only for people."""
     try:
-        with (
-            atomically(backup) as partial,
-            closing(sqlite3.connect(home.journal, timeout=60)) as journal,
-            closing(sqlite3.connect(partial)) as copy,
-        ):
-            journal.backup(copy)
+        with closing(sqlite3.connect(home.journal, timeout=60)) as turn:
+            # Writers and other backups wait, so a higher number never holds less.
+            turn.execute("begin immediate")
+            number = max(map(_number, _backups(home)), default=0) + 1
+            backup = home.backups / f"journal-n{number:06}-{at:%Y%m%d-%H%M%S}.sqlite"
+            with (
+                atomically(backup) as partial,
+                closing(sqlite3.connect(home.journal, timeout=60)) as journal,
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                journal.backup(copy)
     except sqlite3.Error as error:
-        raise FileError(str(backup), f"the backup failed: {error}") from None
+        raise FileError(str(home.backups), f"the backup failed: {error}") from None
     for old in _backups(home)[:-keep]:
         old.unlink(missing_ok=True)
 
 
 def _backups(home: Home) -> list[Path]:
-    return sorted(home.backups.glob("journal-*.sqlite"))
+    """Oldest first."""
+    return sorted(home.backups.glob("journal-*.sqlite"), key=lambda path: (_number(path), path))
+
+
+def _number(backup: Path) -> int:
+    """Version 0.1 named a backup by its time alone. Those come before every numbered one."""
+    found = re.match(r"journal-n(\d+)-", backup.name)
+    return int(found[1]) if found else 0
+
+
+def _how_to_restore(home: Home) -> str:
+    newest = "".join(f", {path.name}," for path in _backups(home)[-1:])
+    return f"To restore it, copy the newest file in {home.backups}{newest} over it."
 
 
 def _prepare(connection: sqlite3.Connection, home: Home) -> None:

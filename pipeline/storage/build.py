@@ -7,7 +7,7 @@ published, and a query finds a table in either by its plain name.
 import hashlib
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -21,11 +21,13 @@ from pipeline.core import progress
 from pipeline.core.files import atomically
 from pipeline.core.home import Home
 from pipeline.core.reference import DATA, PACKAGE, SQL
+from pipeline.storage import damage
+from pipeline.storage.places import build_folder
 from pipeline.storage.warehouse import Database
 
 # A query, or the rows themselves.
 Rows = str | pl.DataFrame
-# The oldest file format, so that any DuckDB client can open the warehouse.
+# The oldest file format, so that DuckDB clients from 1.0 on can open the warehouse.
 STORAGE_VERSION = "v1.0.0"
 
 
@@ -37,23 +39,32 @@ class BuildDatabase(Database):
     @classmethod
     @contextmanager
     def open(cls, home: Home) -> Iterator[Self]:
-        """Wait for any other build, then connect. Other code's tables are never reused."""
-        folder = home.derived / "build" / code_version()
-        with ExitStack() as stack:
-            stack.enter_context(_in_turn(home.derived / "build.lock"))
+        """Wait for any other build, then connect. Other code's tables are never reused.
+
+        Nor are files that have changed since the last build closed them. DuckDB finds a damaged
+        block only when it reads it, and one in an unchanged table would be published unread.
+        """
+        damage.clear_misplaced(home)
+        record = home.derived / "build.checksums"
+        with _in_turn(home.derived / "build.lock"):
+            folder = build_folder(home) / code_version()
+            if folder.exists() and not _is_as_recorded(folder, record):
+                damage.announce(home)
+                damage.remove(folder)
             folder.mkdir(parents=True, exist_ok=True)
             _clear(folder.parent, keep=folder.name)
+            db = cls(_connect(folder), folder)
             try:
-                connection = _connect(folder)
-            except duckdb.Error:
-                # It is only derived, so one that a crash has damaged is started again.
-                _clear(folder)
-                connection = _connect(folder)
-            stack.callback(connection.close)
-            yield cls(connection, folder)
+                with closing(db.connection):
+                    yield db
+            finally:
+                # A full disk costs only the record, and so a longer build next time.
+                with suppress(OSError):
+                    record.write_bytes(b"" if db.is_damaged else damage.checksums(folder))
 
     def execute(self, sql: str, **parameters: object) -> None:
-        self.connection.execute(sql, parameters)
+        with self._noticing_damage():
+            self.connection.execute(sql, parameters)
 
     def write(self, name: str, rows: Rows) -> None:
         self.execute(f"create or replace table {name} as {self._select(rows)}")
@@ -102,6 +113,7 @@ class BuildDatabase(Database):
         link.symlink_to(snapshot.relative_to(home.root))
         link.replace(home.warehouse)
         _clear(snapshot.parent, keep=snapshot.name)
+        damage.announce.cache_clear()
 
     def _select(self, rows: Rows) -> str:
         if isinstance(rows, str):
@@ -116,6 +128,13 @@ def code_version() -> str:
     contents = b"".join(file.read_bytes() for file in files)
     versions = (pl.__version__ + duckdb.__version__).encode()
     return "v" + hashlib.sha256(contents + versions).hexdigest()[:16]
+
+
+def _is_as_recorded(folder: Path, record: Path) -> bool:
+    try:
+        return record.read_bytes() == damage.checksums(folder)
+    except OSError:
+        return False
 
 
 def _connect(folder: Path) -> duckdb.DuckDBPyConnection:
@@ -150,7 +169,7 @@ def _in_turn(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def _clear(folder: Path, keep: str | None = None) -> None:
+def _clear(folder: Path, keep: str) -> None:
     for path in folder.iterdir():
         if path.name != keep:
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            damage.remove(path)

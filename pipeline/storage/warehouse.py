@@ -1,6 +1,8 @@
 """The published warehouse, as readers see it: always one whole build."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -8,6 +10,7 @@ import duckdb
 
 from pipeline.core.errors import XgbetError
 from pipeline.core.home import Home
+from pipeline.storage.damage import DamageError, is_damage
 from pipeline.storage.queries import with_helpers
 
 if TYPE_CHECKING:
@@ -15,11 +18,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 # A query may read the warehouse and nothing else: no files, no extensions, no network.
-READ_ONLY: dict[str, Any] = {
-    "enable_external_access": False,
-    "autoinstall_known_extensions": False,
-    "lock_configuration": True,
-}
+CONFINE = "set enable_external_access = false; set lock_configuration = true"
 
 
 class Database:
@@ -32,14 +31,15 @@ class Database:
         self.connection = connection
         # Temporary tables, which are read in the place of any helpers of the same names.
         self.stashed: set[str] = set()
+        self.is_damaged = False
 
     def expanded(self, sql: str, **replaced: str) -> str:
         return with_helpers(sql, self.stashed, **replaced)
 
     def query(self, sql: str, **parameters: object) -> "pl.DataFrame":
-        frame: pl.DataFrame = self.connection.sql(
-            self.expanded(sql), params=parameters or None
-        ).pl()
+        with self._noticing_damage():
+            relation = self.connection.sql(self.expanded(sql), params=parameters or None)
+            frame: pl.DataFrame = relation.pl()
         return frame
 
     def table(self, name: str) -> "pl.DataFrame":
@@ -47,17 +47,19 @@ class Database:
 
     def rows(self, sql: str, **parameters: object) -> list[Row]:
         """Without polars, which takes longer to import than most queries take to run."""
-        cursor = self.connection.execute(self.expanded(sql), parameters)
-        columns = [column[0] for column in cursor.description]
-        return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+        with self._noticing_damage():
+            cursor = self.connection.execute(self.expanded(sql), parameters)
+            columns = [column[0] for column in cursor.description]
+            return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
 
     def column(self, sql: str, **parameters: object) -> list[Any]:
-        return [
-            row[0] for row in self.connection.execute(self.expanded(sql), parameters).fetchall()
-        ]
+        with self._noticing_damage():
+            rows = self.connection.execute(self.expanded(sql), parameters).fetchall()
+        return [row[0] for row in rows]
 
     def columns(self, sql: str) -> list[str]:
-        return self.connection.sql(self.expanded(sql)).columns
+        with self._noticing_damage():
+            return self.connection.sql(self.expanded(sql)).columns
 
     def history(self, name: str, country: str) -> "pl.DataFrame":
         """One country's rows of what a model learns from, in date order."""
@@ -79,24 +81,38 @@ class Database:
     def settings(self) -> Mapping[str, Any]:
         return self.rows("from settings")[0]
 
+    @contextmanager
+    def _noticing_damage(self) -> Iterator[None]:
+        """A damaged block shows only when a query reads it."""
+        try:
+            yield
+        except duckdb.Error as error:
+            if not is_damage(error):
+                raise
+            self.is_damaged = True
+            raise DamageError(error) from None
+
 
 class Warehouse(Database):
     def __init__(self, path: Path) -> None:
-        super().__init__(duckdb.connect(path, read_only=True, config=READ_ONLY))
+        super().__init__(
+            duckdb.connect(path, read_only=True, config={"autoinstall_known_extensions": False})
+        )
+        # Confined from the start, DuckDB could not open a path that holds a `?`. Connections to
+        # one file share their settings, so any but the first finds them locked.
+        with suppress(duckdb.InvalidInputException):
+            self.connection.execute(CONFINE)
 
     @classmethod
     def open(cls, home: Home) -> Self:
         # A build can publish and clear away the old snapshot between the two steps.
         for _ in range(3):
-            snapshot = home.warehouse.resolve()
+            snapshot = Path(os.path.realpath(home.warehouse))
             try:
                 return cls(snapshot)
             except duckdb.Error as error:
                 if snapshot.exists():
-                    raise XgbetError(
-                        f"The warehouse does not open ({error}). "
-                        "Rebuild it with `xgbet run --offline`."
-                    ) from None
+                    raise DamageError(error) from None
         if not home.raw.exists() and Home.demo().warehouse.exists():
             raise XgbetError(
                 "You have no data of your own yet. For the demo's, start with `xgbet --demo`."
