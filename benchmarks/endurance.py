@@ -1,4 +1,4 @@
-"""Kills, two runs at once, a full disk and an open notebook: `python -m benchmarks.endurance`.
+"""Kills, Ctrl-C, overlaps, a full disk and an open notebook: `python -m benchmarks.endurance`.
 
 It runs on simulated data. The full disk is a small tmpfs, so that part needs root on Linux.
 """
@@ -6,6 +6,7 @@ It runs on simulated data. The full disk is a small tmpfs, so that part needs ro
 import os
 import random
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from pipeline.simulate.seasons import Plan
 from pipeline.storage.warehouse import Warehouse
 
 KILLS = int(os.environ.get("KILLS", "20"))
+INTERRUPTS = int(os.environ.get("INTERRUPTS", "10"))
 RUN = ("run", "--offline")
 # Each run has a bank of its own, so tables from two builds cannot agree.
 IS_ONE_BUILD = """
@@ -58,7 +60,25 @@ def main(folder: Path) -> None:
             all(run.is_finished for run in instance.get_runs()), "a killed run is still started"
         )
     print(f"{KILLS} kills, two runs at once: {len(_bets(home))} bets whole, {len(readings)} reads.")
+    _interrupts(home, seconds)
     _full_disk(home, folder / "small", seconds)
+
+
+def _interrupts(home: Home, seconds: float) -> None:
+    slowest = 0.0
+    for number in range(1, INTERRUPTS + 1):
+        _change(home, KILLS + number)
+        with start(home.root, *RUN) as process:
+            time.sleep(seconds * number / (INTERRUPTS + 1))
+            process.send_signal(signal.SIGINT)
+            sent = time.monotonic()
+            said = process.communicate()[1].decode()
+        slowest = max(slowest, time.monotonic() - sent)
+        is_clean = process.returncode in (0, 130, -signal.SIGINT)
+        _require(is_clean and not any(w in said for w in ("Traceback", "damaged")), f"^C: {said}")
+    xgbet(home.root, *RUN)
+    _check_whole(home)
+    print(f"{INTERRUPTS} times Ctrl-C: each ended cleanly, the slowest in {slowest:.1f} s.")
 
 
 def _full_disk(source: Home, disk: Path, seconds: float) -> None:
@@ -71,7 +91,7 @@ def _full_disk(source: Home, disk: Path, seconds: float) -> None:
         return
     try:
         home = Home(shutil.copytree(source.root, disk / "home", symlinks=True))
-        for number, share in enumerate((0, 0.4, 0.55, 0.7, 0.8), KILLS + 1):
+        for number, share in enumerate((0, 0.4, 0.55, 0.7, 0.8), KILLS + INTERRUPTS + 1):
             before = _change(home, number)
             with start(home.root, *RUN) as process, (disk / "filler").open("wb", 0) as filler:
                 time.sleep(share * seconds)

@@ -2,7 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from uuid import uuid4
 
 import dagster as dg
@@ -37,7 +40,7 @@ def run_job(
     _require_room(home)
     try:
         try:
-            return _stale_sources(_execute(home, job, seasons, options))
+            return _attempt(home, job, seasons, options)
         except HistoryError:
             _require_room(home)
             history.start_again(home)
@@ -47,7 +50,7 @@ def run_job(
             # The build databases start again when they are next opened, so every table is needed.
             job = "backfill" if job == "new_bet" else job
         _require_room(home)
-        return _stale_sources(_execute(home, job, seasons, options))
+        return _attempt(home, job, seasons, options)
     except Exception:
         # A disk that fills can surface as any library's error.
         _require_room(home)
@@ -65,8 +68,6 @@ def _stale_sources(result: dg.ExecuteInProcessResult) -> str | None:
     stale = None
     for event in result.get_step_failure_events():
         failure = event.step_failure_data
-        if failure.error and failure.error.cls_name == "DagsterExecutionInterruptedError":
-            raise KeyboardInterrupt
         if (known := failure.user_failure_data) is None:
             is_ours = failure.error and failure.error.cls_name == OUR_STEP_FAILED
             kind = RuntimeError if is_ours else HistoryError
@@ -87,25 +88,49 @@ def _require_room(home: Home) -> None:
         )
 
 
-def _execute(
+def _attempt(
     home: Home, job: str, seasons: tuple[str, str], options: Mapping[str, object]
-) -> dg.ExecuteInProcessResult:
+) -> str | None:
     os.environ[HOME_VARIABLE] = str(home.root)
     run_id = str(uuid4())
     history.mend(home)
     definition = defs.resolve_job_def(job)
     try:
-        with alive(home, run_id), open_instance(home) as instance, keep_terminal():
-            return definition.execute_in_process(
+        with (
+            _noticing_interrupts(),
+            alive(home, run_id),
+            open_instance(home) as instance,
+            keep_terminal(),
+        ):
+            result = definition.execute_in_process(
                 instance=instance,
                 run_id=run_id,
                 tags=register_seasons(instance, home, *seasons) | {COMMAND_TAG: job},
                 run_config=run_config(job, options) | QUIET,
                 raise_on_error=False,
             )
-    except dg.DagsterExecutionInterruptedError:
-        raise KeyboardInterrupt from None
     except (XgbetError, OSError):
         raise
     except Exception as error:
         raise HistoryError(str(error)) from error
+    return _stale_sources(result)
+
+
+@contextmanager
+def _noticing_interrupts() -> Iterator[None]:
+    """Dagster and DuckDB turn Ctrl-C into failures of many kinds, so watch for the signal."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    os.set_blocking(writer, False)
+    before = signal.set_wakeup_fd(writer)
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(before)
+        os.close(writer)
+        with os.fdopen(reader, "rb") as received:
+            if {signal.SIGINT, signal.SIGTERM} & set(received.read() or b""):
+                raise KeyboardInterrupt from None
