@@ -91,7 +91,7 @@ def _full_disk(source: Home, disk: Path, seconds: float) -> None:
         return
     try:
         home = Home(shutil.copytree(source.root, disk / "home", symlinks=True))
-        for number, share in enumerate((0, 0.4, 0.55, 0.7, 0.8), KILLS + INTERRUPTS + 1):
+        for number, share in enumerate((0, 0.2, 0.35, 0.5, 0.65), KILLS + INTERRUPTS + 1):
             before = _change(home, number)
             with start(home.root, *RUN) as process, (disk / "filler").open("wb", 0) as filler:
                 time.sleep(share * seconds)
@@ -103,7 +103,8 @@ def _full_disk(source: Home, disk: Path, seconds: float) -> None:
             print(f"Full {share:.0%} of the way in, {len(said)} lines, ending: {said[-1][:150]}")
             _require(said[-1].startswith("Error: ") or not process.returncode, "no clear message")
             (disk / "filler").unlink()
-            xgbet(home.root, *RUN)
+            # Timed afresh, or on a machine that has grown quieter the run would finish first.
+            seconds = xgbet(home.root, *RUN).seconds
             _require(before <= _bets(home), "a full disk lost a bet")
             _check_whole(home)
     finally:

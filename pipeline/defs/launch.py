@@ -25,6 +25,7 @@ from pipeline.storage import damage
 from pipeline.storage.build import BuildDatabase
 
 MIN_FREE_BYTES = 20 * 2**20
+DISK_FULL = ("No space left on device", "database or disk is full")
 OUR_STEP_FAILED = dg.DagsterExecutionStepExecutionError.__name__
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -41,8 +42,8 @@ def run_job(
     try:
         try:
             return _attempt(home, job, seasons, options)
-        except HistoryError:
-            _require_room(home)
+        except HistoryError as error:
+            _require_room(home, error)
             history.start_again(home)
         except XgbetError as error:
             if not str(error).startswith(damage.DAMAGED):
@@ -51,9 +52,9 @@ def run_job(
             job = "backfill" if job == "new_bet" else job
         _require_room(home)
         return _attempt(home, job, seasons, options)
-    except Exception:
+    except Exception as error:
         # A disk that fills can surface as any library's error.
-        _require_room(home)
+        _require_room(home, error)
         raise
 
 
@@ -76,13 +77,15 @@ def _stale_sources(result: dg.ExecuteInProcessResult) -> str | None:
             raise XgbetError(known.description)
         stale = known.description
     if not (result.success or stale):
-        raise HistoryError(f"The run failed. {result.get_run_failure_event().message}")
+        raise HistoryError(f"The run failed. {result.get_run_failure_event()}")
     return stale
 
 
-def _require_room(home: Home) -> None:
+def _require_room(home: Home, error: Exception | None = None) -> None:
+    """A write that failed may have given its room back, so its error is read too."""
     home.root.mkdir(parents=True, exist_ok=True)
-    if shutil.disk_usage(home.root).free < MIN_FREE_BYTES:
+    was_full = any(words in str(error) for words in DISK_FULL)
+    if was_full or shutil.disk_usage(home.root).free < MIN_FREE_BYTES:
         raise XgbetError(
             f"The disk that holds {home.root} is full. Make room and run again: nothing is lost."
         )

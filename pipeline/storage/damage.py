@@ -50,7 +50,7 @@ def clear_misplaced(home: Home) -> None:
     derived, downloads = home.derived, home.derived / "downloads"
     folders = [derived, home.report.parent, home.dagster, downloads]
     folders += [derived / "build", derived / "snapshots", *downloads.glob("*")]
-    folders += [home.dagster / name for name in ("alive", "storage", "ui")]
+    folders += [home.dagster / name for name in ("alive", "storage", "ui", "logs", ".logs_queue")]
     # The logbook's marks in these are filed two or three folders deep.
     for pattern in ("final/*", "gave*/*", "done/*", "done/*/*"):
         folders += downloads.glob(pattern)

@@ -5,9 +5,11 @@ import sqlite3
 from contextlib import closing
 
 import dagster as dg
+import duckdb
 import pytest
 
 from pipeline.cli import jobs
+from pipeline.core.errors import XgbetError
 from pipeline.core.home import Home
 from pipeline.definitions import defs
 from pipeline.defs import raw
@@ -143,17 +145,24 @@ def test_damage_that_shows_only_when_it_is_read_is_mended_in_the_same_command(sh
     assert user.private_rows("select count(*) from source_sightings") == [(12,)]
 
 
-@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
-def test_a_bug_or_ctrl_c_is_not_taken_for_damage(short_job, monkeypatch, error):
+@pytest.mark.parametrize(
+    ("error", "raised", "words"),
+    [
+        (ZeroDivisionError("a bug"), RuntimeError, "a bug"),
+        (duckdb.TransactionException("No space left on device"), XgbetError, "is full"),
+        (None, KeyboardInterrupt, None),
+    ],
+)
+def test_a_bug_a_full_disk_or_ctrl_c_is_not_damage(short_job, monkeypatch, error, raised, words):
     tries = []
 
     def fail(*_):
         tries.append(error)
-        if error is KeyboardInterrupt:
-            signal.raise_signal(signal.SIGINT)
-        raise error
+        if error:
+            raise error
+        signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(raw, "download", fail)
-    with pytest.raises(KeyboardInterrupt if error is KeyboardInterrupt else RuntimeError):
+    with pytest.raises(raised, match=words):
         jobs._run(short_job.home, "backfill", ("2024-25", "2024-25"))
     assert len(tries) == 1
