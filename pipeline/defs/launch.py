@@ -2,7 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from uuid import uuid4
 
 import dagster as dg
@@ -11,16 +14,24 @@ from pipeline.core.errors import XgbetError
 from pipeline.core.home import HOME_VARIABLE, Home
 from pipeline.core.progress import keep_terminal
 from pipeline.definitions import defs
+from pipeline.defs import history
 from pipeline.defs.assets import DOWNLOADS_FAILED
 from pipeline.defs.build import Build
 from pipeline.defs.graph import ASSETS, out_of_date_before
 from pipeline.defs.instance import COMMAND_TAG, alive, open_instance, register_seasons
 from pipeline.defs.triggers import run_config
 from pipeline.settings import Settings
+from pipeline.storage import damage
 from pipeline.storage.build import BuildDatabase
 
 MIN_FREE_BYTES = 20 * 2**20
+DISK_FULL = ("No space left on device", "database or disk is full")
+OUR_STEP_FAILED = dg.DagsterExecutionStepExecutionError.__name__
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+class HistoryError(RuntimeError):
+    """A failure in Dagster's own bookkeeping, and not in one of our steps."""
 
 
 def run_job(
@@ -29,12 +40,21 @@ def run_job(
     """`options` are fields of `RunOptions`. It gives the message of any downloads that failed."""
     _require_room(home)
     try:
-        return _stale_sources(_execute(home, job, seasons, options))
-    except dg.DagsterExecutionInterruptedError:
-        raise KeyboardInterrupt from None
-    except Exception:
-        # A disk that fills can surface as any library's error.
+        try:
+            return _attempt(home, job, seasons, options)
+        except HistoryError as error:
+            _require_room(home, error)
+            history.start_again(home)
+        except XgbetError as error:
+            if not str(error).startswith(damage.DAMAGED):
+                raise
+            # The build databases start again when they are next opened, so every table is needed.
+            job = "backfill" if job == "new_bet" else job
         _require_room(home)
+        return _attempt(home, job, seasons, options)
+    except Exception as error:
+        # A disk that fills can surface as any library's error.
+        _require_room(home, error)
         raise
 
 
@@ -49,36 +69,71 @@ def _stale_sources(result: dg.ExecuteInProcessResult) -> str | None:
     stale = None
     for event in result.get_step_failure_events():
         failure = event.step_failure_data
-        if failure.error and failure.error.cls_name == "DagsterExecutionInterruptedError":
-            raise KeyboardInterrupt
         if (known := failure.user_failure_data) is None:
-            raise RuntimeError(f"The step {event.step_key} failed.\n{failure.error}")
+            is_ours = failure.error and failure.error.cls_name == OUR_STEP_FAILED
+            kind = RuntimeError if is_ours else HistoryError
+            raise kind(f"The step {event.step_key} failed.\n{failure.error}")
         if DOWNLOADS_FAILED not in known.metadata:
             raise XgbetError(known.description)
         stale = known.description
     if not (result.success or stale):
-        raise RuntimeError(f"The run failed. {result.get_run_failure_event().message}")
+        raise HistoryError(f"The run failed. {result.get_run_failure_event()}")
     return stale
 
 
-def _require_room(home: Home) -> None:
+def _require_room(home: Home, error: Exception | None = None) -> None:
+    """A write that failed may have given its room back, so its error is read too."""
     home.root.mkdir(parents=True, exist_ok=True)
-    if shutil.disk_usage(home.root).free < MIN_FREE_BYTES:
+    was_full = any(words in str(error) for words in DISK_FULL)
+    if was_full or shutil.disk_usage(home.root).free < MIN_FREE_BYTES:
         raise XgbetError(
             f"The disk that holds {home.root} is full. Make room and run again: nothing is lost."
         )
 
 
-def _execute(
+def _attempt(
     home: Home, job: str, seasons: tuple[str, str], options: Mapping[str, object]
-) -> dg.ExecuteInProcessResult:
+) -> str | None:
     os.environ[HOME_VARIABLE] = str(home.root)
     run_id = str(uuid4())
-    with open_instance(home) as instance, alive(home, run_id), keep_terminal():
-        return defs.resolve_job_def(job).execute_in_process(
-            instance=instance,
-            run_id=run_id,
-            tags=register_seasons(instance, home, *seasons) | {COMMAND_TAG: job},
-            run_config=run_config(job, options) | QUIET,
-            raise_on_error=False,
-        )
+    history.mend(home)
+    definition = defs.resolve_job_def(job)
+    try:
+        with (
+            _noticing_interrupts(),
+            alive(home, run_id),
+            open_instance(home) as instance,
+            keep_terminal(),
+        ):
+            result = definition.execute_in_process(
+                instance=instance,
+                run_id=run_id,
+                tags=register_seasons(instance, home, *seasons) | {COMMAND_TAG: job},
+                run_config=run_config(job, options) | QUIET,
+                raise_on_error=False,
+            )
+    except (XgbetError, OSError):
+        raise
+    except Exception as error:
+        raise HistoryError(str(error)) from error
+    return _stale_sources(result)
+
+
+@contextmanager
+def _noticing_interrupts() -> Iterator[None]:
+    """Dagster and DuckDB turn Ctrl-C into failures of many kinds, so watch for the signal."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    os.set_blocking(writer, False)
+    before = signal.set_wakeup_fd(writer)
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(before)
+        os.close(writer)
+        with os.fdopen(reader, "rb") as received:
+            if {signal.SIGINT, signal.SIGTERM} & set(received.read() or b""):
+                raise KeyboardInterrupt from None
