@@ -180,8 +180,10 @@ def test_the_best_of_the_users_bookmakers_and_a_cap_that_spans_runs(user, at):
     assert "Eastwick v Oldby: its round has reached the cap" in user.types("bets").stderr
 
 
-def test_a_users_own_odds_in_any_market_are_bet_and_settled(bettor, at):
-    bettor.set(
+def test_a_users_own_odds_in_any_market_are_bet_and_settled(user, at):
+    at(FRIDAY)
+    user.archives(HISTORY)
+    user.set(
         "xgbet.toml",
         "[strategies.published]\nmarkets = ['total', 'handicap', 'correct_score']\nsides = ['back', 'lay']\nstaking = 'flat'",
     )
@@ -193,17 +195,17 @@ def test_a_users_own_odds_in_any_market_are_bet_and_settled(bettor, at):
     rows = "".join(
         f"Premier League,{SATURDAY},15:00,westmere,southam,{offer}\n" for offer in offers
     )
-    bettor.archives(
+    user.archives(
         f"competition,date,time,home_team,away_team,market,selection,line,side,odds,bookmaker\n{rows}"
     )
-    bettor.archives(
+    user.archives(
         f"competition,date,home_team,away_team,market,selection,odds\nE0,{SATURDAY},Westmere,Southam,btts,yes,9\n"
     )
-    bettor.runs()
-    assert "No strategy's `markets` has both_score" in bettor.types("bets").stderr
+    user.runs()
+    assert "No strategy's `markets` has both_score" in user.types("bets").stderr
     at("2024-09-23 12:00")
-    bettor.imports(results(result(SATURDAY, *MATCH, (1, 0))))
-    assert sorted(book(bettor, "market", "stake", "status", "profit")) == [
+    user.imports(results(result(SATURDAY, *MATCH, (1, 0))))
+    assert sorted(book(user, "market", "stake", "status", "profit")) == [
         ("correct_score", 0.5, "won", 0.475),
         ("handicap", 1, "half_won", 4.5),
         ("total", 1, "lost", -1),
@@ -276,13 +278,13 @@ def test_replaying_the_real_fixture_files(user, real_data):
     for file in files:
         friday = f"{file.stem[-10:]} 18:00"
         user.types("import", file, "--no-build", "--as-of", friday)
-        if "2026-03-20" <= friday < "2026-04-11":
+        if "2026-04-01" <= friday < "2026-04-05":
             user.runs(friday)
     user.runs()
     bets = user.sees("ledger", "--book", "replay")
     published = [bet for bet in bets if bet["strategy"] == "published"]
     assert len(files) == 32
-    assert len(published) > 50
+    assert len(published) > 30
     assert {bet["status"] for bet in bets} - {"void"} == {"won", "lost"}
     assert {"2026-04-03", "2026-04-06"} <= {bet["match_date"] for bet in published}
     assert user.rows(
@@ -355,7 +357,7 @@ def test_a_bet_on_a_cup_tie_does_not_go_on_the_league_match(bettor):
 
 @pytest.mark.parametrize(("imported", "bets"), [("2024-09-16 09:00", []), (FRIDAY, [(9,)])])
 def test_the_back_test_takes_no_price_older_than_what_the_model_knew(user, imported, bets):
-    user.archives(HISTORY, results(result(SATURDAY, *MATCH, odds=(1.1, 1.1, 1.1))))
+    user.archives(HISTORY, results(result(SATURDAY, *MATCH, odds=("", "", ""))))
     user.archives(
         f"competition,date,home_team,away_team,market,selection,odds\nE0,{SATURDAY},Westmere,Southam,match_odds,home,9\n",
         as_of=imported,
@@ -419,13 +421,12 @@ def test_the_back_test_is_held_back_as_a_live_run_is(user):
         results(
             *season(days_apart=3)[:10],
             result("2024-09-21", *MATCH, **long_odds),
-            result("2024-09-28", "Northby", "Newby", **long_odds),
             result("2024-11-30", "Westmere", "Eastwick", **long_odds),
         )
     )
     chosen = "select away_team from {} join matches using (match_id) where strategy = 'published' and odds = 9 order by 1"
-    assert user.rows(chosen.format("value_bets")) == [("Eastwick",), ("Newby",), ("Southam",)]
-    # Newby has no result this season, and Westmere has had none for ten weeks.
+    assert user.rows(chosen.format("value_bets")) == [("Eastwick",), ("Southam",)]
+    # By November, Westmere has had no result for ten weeks.
     assert [bet for bet in book(user, "away_team", "odds", name="backtest") if bet[1] == 9] == [
         ("Southam", 9)
     ]

@@ -84,7 +84,9 @@ def test_shot_counts_are_fitted_on_recent_earlier_matches(user):
     user.set("xgbet.toml", "xg.min_xg_per_miss = 0")
     user.imports(
         results(
-            *matches(2022, 1), *matches(2024, 5), result("2025-03-15", "X", "Y", (2, 0), ("",) * 4)
+            *matches(2022, 1),
+            *matches(2024, 5),
+            result("2025-03-15", "A0", "H0", (2, 0), ("",) * 4),
         )
     )
     xg = dict(user.rows("select match_id, away_xg from match_xg where xg_source = 'shots'"))
