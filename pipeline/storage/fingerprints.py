@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
+import joblib
+
 from pipeline.storage.build import BuildDatabase
 
 Result = TypeVar("Result")
@@ -74,7 +76,8 @@ class Fingerprints:
     def once(self, name: str, part: str, work: Callable[..., Result], *inputs: object) -> Result:
         """The result of `work(*inputs)`, which is kept until the inputs change."""
         path = self._db.folder / f"{fingerprint(name, part)}.pickle"
-        given = pickle.dumps(inputs)
+        # A pickle would not do, since equal values can pickle differently in another process.
+        given = joblib.hash(inputs).encode()
         # The file's own bytes are in the fingerprint, so a damaged one counts as changed.
         kept = path.read_bytes() if path.exists() else b""
         if self.held(name).get(part) == hashlib.sha256(given + kept).hexdigest():
