@@ -164,7 +164,7 @@ def starters(db: Warehouse) -> None:
 
 def _chances(db: Warehouse, country: str) -> pl.DataFrame:
     """Each known player's chance before each match that has a sheet, as `lineup` gives it."""
-    model, history = Informed(), db.history("rated_history", country)
+    model, history = Informed(), db.history("match_history", country)
     played = played_sides(model, Country(history, history.clear()))
     record = Record.build(*numbered(played, played.clear(), db.history("rated_lineups", country)))
     players = record.sides["match_id", "team", "has_sheet"][record.side].with_columns(
@@ -177,7 +177,7 @@ def _chances(db: Warehouse, country: str) -> pl.DataFrame:
 
 
 def most_valuable(db: Warehouse) -> None:
-    matches, lineups = (db.history(name, "England") for name in ("rated_history", "rated_lineups"))
+    matches, lineups = (db.history(name, "England") for name in ("match_history", "rated_lineups"))
     history = matches.filter(pl.col("match_date") < RANKED_ON)
     last_round = matches.filter(cutoff=RANKED_ON, competition="E0")
     lineups = lineups.join(history, on="match_id", how="semi")

@@ -16,6 +16,7 @@ from pipeline.core.progress import keep_terminal
 from pipeline.definitions import defs
 from pipeline.defs import history
 from pipeline.defs.assets import DOWNLOADS_FAILED
+from pipeline.defs.connections import kept_open
 from pipeline.defs.instance import COMMAND_TAG, alive, open_instance, register_seasons
 from pipeline.defs.triggers import run_config
 from pipeline.storage import damage
@@ -90,6 +91,7 @@ def _attempt(
         with (
             _noticing_interrupts(),
             alive(home, run_id),
+            kept_open(),
             open_instance(home) as instance,
             keep_terminal(),
         ):

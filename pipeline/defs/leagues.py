@@ -57,6 +57,7 @@ def season_odds(build: Build) -> None:
     `season_notes` comes with it, and says why a division has no forecast.
     """
     db, model, settings = build.db, build.settings.models.informed, build.settings.season
+    db.share("match_history")
     results, *others = (
         build.fingerprints.digests(name, by="country")
         for name in ("league_results", "match_history", "league_members", "deductions")

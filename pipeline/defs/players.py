@@ -8,7 +8,7 @@ from pipeline.defs.build import Build, asset
 from pipeline.models.players.team_news import EFFECTS, RATINGS, TeamNews, team_news
 from pipeline.storage.fingerprints import fingerprint
 
-INPUTS = ("rated_history", "rated_fixtures", "rated_lineups", "fixture_news")
+INPUTS = ("match_history", "rated_fixtures", "rated_lineups", "fixture_news")
 NAMED = """
     select r.country, r.team, n.player, r.* exclude (country, team)
     from rated as r
@@ -35,7 +35,9 @@ def player_ratings(build: Build) -> None:
     user's news, do to each fixture.
     """
     db = build.db
-    for name in reversed(INPUTS):
+    db.share("match_history")
+    db.share("fixtures")
+    for name in ("fixture_news", "rated_fixtures", "rated_lineups"):
         db.stash(name)
     effects, ratings = [EFFECTS.to_frame()], [RATINGS.to_frame().with_columns(country=pl.lit(""))]
     for country in db.column("select distinct country from rated_fixtures order by 1"):

@@ -21,16 +21,13 @@ FOR_ADDED_MODELS = ("strengths_of_copies", "featured_history")
 FAULTS = {"model": pl.String, "cause": pl.String}
 PRICED_BY = "select model from fixture_prices union select model from pairing_prices"
 SCORES = "from tested_scores where model = $model"
-PAIRINGS = """
-    select f.* exclude (match_id, tier, stage, match_date, is_neutral, is_what_if),
-        p.* exclude (match_id)
-    from priced as p join fixtures as f using (match_id) where is_what_if
+WHAT_IFS = """
+    select * exclude (tier, stage, match_date, is_neutral, is_what_if)
+    from fixtures where is_what_if
 """
-ADJUSTED = f"""
-    from fixture_prices semi join (from fixtures where country = $country) using (match_id)
-    where model = $model and {MATCH_CHANGED}
-"""
-MATCHES = "from priced anti join (from fixtures where is_what_if) using (match_id)"
+PAIRINGS = "select * exclude (match_id) from what_ifs join priced using (match_id)"
+MATCHES = "from priced anti join what_ifs using (match_id)"
+ADJUSTED = f"from fixture_prices where model = $model and {MATCH_CHANGED}"
 
 
 @asset(
@@ -45,7 +42,9 @@ def fixture_prices(build: Build) -> None:
 
     `pairing_prices` comes with it, and prices any two current clubs as if they met today.
     """
-    build.db.stash("fixtures")
+    build.db.share("match_history")
+    build.db.share("fixtures")
+    build.db.stash("what_ifs", WHAT_IFS)
     # Most models learn from the same rows.
     history = cache(build.db.history)
     faults = []
@@ -94,11 +93,12 @@ def priced(build: Build, name: str, model: Model, where: str, history: History) 
     """The fixtures that meet a condition, priced one country at a time."""
     db, prices = build.db, [PRICES.to_frame()]
     fixtures = db.query(f"from {model.fixtures_from} where {where} order by match_date, match_id")
-    effects = db.table("lineup_effects")
+    effects = db.table("lineup_effects") if model.sees_lineups else pl.DataFrame()
     fixtures = model.with_lineups(fixtures, effects)
+    adjusted = db.query(ADJUSTED, model=model.adjusts) if model.adjusts else None
     for (country,), own in fixtures.partition_by("country", as_dict=True).items():
-        if model.adjusts:
-            known = db.query(ADJUSTED, model=model.adjusts, country=country)
+        if adjusted is not None:
+            known = adjusted.join(own, "match_id", "semi")
         else:
             known = model.with_lineups(history(model.reads, country), effects)
         keep = partial(build.fingerprints.once, f"fixture_prices/{name}/{country}")

@@ -86,7 +86,10 @@ class Scores:
         return self.matrices([fixture], len(GOALS))[:, :, 0].clip(min=0.0)
 
     def _independent(self, by_score: Floats) -> Floats:
-        value: Floats = np.einsum("ij,ij->i", self.home @ by_score, self.away)
+        value = np.empty(len(self.shift))
+        for start in range(0, len(value), BATCH):
+            rows = slice(start, start + BATCH)
+            value[rows] = np.einsum("ij,ij->j", by_score.T @ self.home[rows].T, self.away[rows].T)
         return value
 
     def matrices(self, rows: slice | list[int], size: int) -> Floats:
@@ -115,8 +118,9 @@ def valid_rho(home_rate: Floats, away_rate: Floats, rho: ArrayLike) -> Floats:
 
 
 def _poisson(rates: Floats) -> Floats:
-    terms = np.ones((len(GOALS), len(rates)))
+    terms = np.empty((len(GOALS), len(rates)))
+    terms[0] = 1
     for goals in range(1, len(GOALS)):
-        terms[goals] = terms[goals - 1] * rates / goals
+        np.multiply(terms[goals - 1], rates / goals, out=terms[goals])
     terms /= terms.sum(axis=0)
     return terms.T

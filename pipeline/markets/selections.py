@@ -10,6 +10,7 @@ from pipeline.markets.scores import GOALS, Scores
 
 # More goals than any line or correct score could need to be overturned.
 MORE_GOALS = 100
+EVERY_SCORE = np.meshgrid(GOALS, GOALS, indexing="ij")
 CHANCES = ("p_home", "p_draw", "p_away")
 # The markets that turn on the result alone.
 BY_RESULT = ("match_odds", "double_chance", "draw_no_bet")
@@ -40,8 +41,12 @@ class Selection(NamedTuple):
 
     def chances(self, scores: Scores) -> tuple[Floats, Floats]:
         """The expected winning and losing shares."""
-        won, lost = self.shares(*np.meshgrid(GOALS, GOALS, indexing="ij"))
-        return np.clip(scores.expect(won), 0, 1), np.clip(scores.expect(lost), 0, 1)
+        _, lost = self.shares(*EVERY_SCORE)
+        return self.win_chance(scores), np.clip(scores.expect(lost), 0, 1)
+
+    def win_chance(self, scores: Scores) -> Floats:
+        won, _ = self.shares(*EVERY_SCORE)
+        return np.clip(scores.expect(won), 0, 1)
 
     def chances_by_result(self, results: Floats) -> tuple[Floats, Floats]:
         """The same from columns of CHANCES. They are NaN for a market that turns on the goals."""
@@ -57,6 +62,6 @@ class Selection(NamedTuple):
 
 def result_probabilities(scores: Scores) -> dict[str, Floats]:
     return {
-        f"p_{result}": Selection("match_odds", result).chances(scores)[0]
+        f"p_{result}": Selection("match_odds", result).win_chance(scores)
         for result in MARKETS["match_odds"].selections
     }

@@ -157,9 +157,8 @@ class Likelihood:
 
 def maximise(likelihood: Likelihood, prior: Prior, start: Floats) -> Floats:
     """Newton's method, keeping one Cholesky factor for as long as the steps shrink quickly."""
-    # Imported late: commands that only read settings load this module too. These packed routines
-    # use one thread. The usual ones start several, and run ten times slower on a busy machine.
-    from scipy.linalg.lapack import dpptrf, dpptrs
+    # Imported late: commands that only read settings load this module too.
+    from scipy.linalg.lapack import dpotrf, dpotrs
 
     def posterior(parameters: Floats) -> tuple[float, Floats, float]:
         value, gradient, rho_curvature = likelihood.at(parameters)
@@ -169,14 +168,14 @@ def maximise(likelihood: Likelihood, prior: Prior, start: Floats) -> Floats:
     # A fit to very few matches can be too wild to start from.
     here = start if np.abs(start - prior.centre).max() < 3 else prior.centre
     value, gradient, rho_curvature = posterior(here)
-    size = len(start) - 1
     factor, last_length = None, np.inf
     for _ in range(MAX_STEPS):
         if factor is None:
-            triangle = likelihood.curvature(here, prior)[np.tri(size, dtype=bool)]
-            factor, _ = dpptrf(size, triangle)
+            # The matrix is symmetric, and LAPACK copies none that is in column order.
+            curvature = likelihood.curvature(here, prior).T
+            factor, _ = dpotrf(curvature, lower=1, clean=0, overwrite_a=1)
         rho = min(max(here[-1] + gradient[-1] / rho_curvature, -MAX_RHO), MAX_RHO)
-        step: Floats = np.append(dpptrs(size, factor, gradient[:-1, None])[0], rho - here[-1])
+        step: Floats = np.append(dpotrs(factor, gradient[:-1], lower=1)[0], rho - here[-1])
         length = np.abs(step).max()
         if length < TOLERANCE:
             return here + step

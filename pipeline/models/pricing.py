@@ -38,7 +38,7 @@ def from_rates(rates: pl.DataFrame) -> pl.DataFrame:
     if set(CHANCES) <= set(rates.columns):
         return rates.match_to_schema(PRICES, missing_columns="insert", extra_columns="ignore")
     scores = Scores.from_rates(*rates.select(RATES).to_numpy().T)
-    over = Selection("total", "over", 2.5).chances(scores)[0]
+    over = Selection("total", "over", 2.5).win_chance(scores)
     home_goals, away_goals = scores.likeliest()
     priced = rates.with_columns(
         **result_probabilities(scores),

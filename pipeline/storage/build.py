@@ -39,6 +39,7 @@ class BuildDatabase(Database):
     def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
         super().__init__(connection)
         self.folder = folder
+        self.shared: set[str] = set()
         # Saved on closing. A build that is killed sooner fails the checksums, and starts again.
         saved = folder / FINGERPRINTS
         self.fingerprints: dict[str, dict[str, Any]] = (
@@ -95,9 +96,16 @@ class BuildDatabase(Database):
         self.execute(f"create or replace temp table {name} as {select}")
         self.stashed.add(name)
 
+    def share(self, name: str) -> None:
+        """Work out a helper once for the whole run. No later asset may write a table it reads."""
+        if name not in self.shared:
+            self.stash(name)
+            self.shared.add(name)
+
     def clear_stash(self) -> None:
-        while self.stashed:
-            self.execute(f"drop table temp.{self.stashed.pop()}")
+        for name in self.stashed - self.shared:
+            self.execute(f"drop table temp.{name}")
+            self.stashed.remove(name)
 
     def has(self, name: str) -> bool:
         return bool(self.types(name))

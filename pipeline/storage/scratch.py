@@ -13,7 +13,7 @@ class Scratch(BuildDatabase):
 
     def __init__(self, warehouse: Warehouse) -> None:
         Database.__init__(self, warehouse.connection)
-        self.fingerprints = {}
+        self.fingerprints, self.shared = {}, set()
         self._written: set[str] = set()
         self._shown: set[str] = set()
 

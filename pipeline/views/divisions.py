@@ -9,8 +9,9 @@ from pipeline.models.season.division import Division
 from pipeline.views.rows import Database
 
 KEY = ["competition", "season"]
-RESULTS = "from league_results where match_date < $day order by match_date, match_id"
-DEDUCTIONS = "from deductions where date < $day order by all"
+WANTED = "competition in $codes and season in $seasons"
+RESULTS = f"from league_results where {WANTED} and match_date < $day order by match_date, match_id"
+DEDUCTIONS = f"from deductions where {WANTED} and date < $day order by all"
 
 
 def divisions(db: Database, members: pl.DataFrame, before: date, today: date) -> Iterator[Division]:
@@ -19,9 +20,11 @@ def divisions(db: Database, members: pl.DataFrame, before: date, today: date) ->
     Only the results and deductions from `before` that day count. `today` decides only whether a
     season has been stopped.
     """
+    if members.is_empty():
+        return
+    codes, seasons = (members[column].unique().to_list() for column in KEY)
     results, deductions = (
-        db.query(sql, day=before).join(members, on=KEY, how="semi", maintain_order="left")
-        for sql in (RESULTS, DEDUCTIONS)
+        db.query(sql, codes=codes, seasons=seasons, day=before) for sql in (RESULTS, DEDUCTIONS)
     )
     played = results.partition_by(KEY, as_dict=True)
     for (code, season), own in members.sort(KEY).partition_by(KEY, as_dict=True).items():

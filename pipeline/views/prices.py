@@ -159,21 +159,21 @@ def _priced(
     if model.adjusts:
         history = _priced(db, models, model.adjusts, country, fixture)
     else:
-        history = model.with_lineups(db.history(model.reads, country), db.table("lineup_effects"))
+        history = db.history(model.reads, country)
         if model.sees_lineups and not fixture.is_empty():
-            fixture = model.with_lineups(fixture, _predicted(db, models, country, fixture))
+            fixture = model.with_lineups(fixture, _predicted(db, models, history, fixture))
+        history = model.with_lineups(history, db.table("lineup_effects"))
     return price(model, history, fixture)
 
 
 def _predicted(
-    db: Database, models: "Models", country: str, fixture: "pl.DataFrame"
+    db: Database, models: "Models", history: "pl.DataFrame", fixture: "pl.DataFrame"
 ) -> "pl.DataFrame":
     """The effect of the elevens that would have been predicted that day."""
     from pipeline.models.players.team_news import team_news
 
-    history = db.history("rated_history", country)
-    history = history.filter(history["match_date"] < fixture["cutoff"].item())
-    lineups = db.history("rated_lineups", country).join(history, on="match_id", how="semi")
     asked = fixture.select("country", "cutoff", "home_team", "away_team").row(0, named=True)
+    history = history.filter(history["match_date"] < asked["cutoff"])
+    lineups = db.history("rated_lineups", asked["country"]).join(history, "match_id", "semi")
     news = db.query(db.expanded("from fixture_news", fixtures=PAST_FIXTURE), **asked)
     return team_news(models.informed, history, fixture, lineups, news).effects

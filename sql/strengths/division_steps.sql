@@ -35,7 +35,7 @@ with
             season[:4]::integer as year,
             unnest([venue || '_xgf', venue || '_xga']) as measure,
             unnest([xgf, xga]) as xg
-        from club_matches
+        from earlier_club_matches
     ),
 
     league_form as (

@@ -60,7 +60,10 @@ class Simulation:
         surplus = self._surplus(size, random)
         lots = random.random(surplus.shape[1:])
         games, halves = [division.games, self._rest(outlook, surplus, random)], division.halves
-        if halves is None and (is_late := division.remaining.is_after_split).any():
+        if not len(division.remaining.home):
+            # One table then stands for every simulation, until lots are drawn.
+            games = [division.games]
+        elif halves is None and (is_late := division.remaining.is_after_split).any():
             early, late = [division.games, games[1].only(~is_late)], games[1].only(is_late)
             halves = division.halves_of(division.points(early), early, lots)
             games = [*early, late._replace(takes_place=halves[late.home] == halves[late.away])]
@@ -71,7 +74,9 @@ class Simulation:
             entrants = place.argsort(axis=0)[rules.promoted :][: rules.playoff_places]
             playoffs = Playoffs(outlook, self.playoffs_so_far, surplus[-1].astype(float), random)
             wins_playoffs[playoffs.winner(entrants, rules.playoff_rounds), np.arange(size)] = True
-        return Endings(points.astype(np.int64), place + 1, wins_playoffs)
+        return Endings(
+            np.broadcast_to(points.astype(np.int64), place.shape), place + 1, wins_playoffs
+        )
 
     def _stretched(self) -> Outlook:
         """The clubs' share of each supremacy is stretched, and the ground's is not."""

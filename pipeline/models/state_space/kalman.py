@@ -5,6 +5,7 @@ base is home advantage; for tempo it is the scoring level.
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -84,23 +85,36 @@ def walk(
     nudges: Floats | None = None,
 ) -> Forecast:
     """`nudges` go straight to the clubs: a column for their rating and one for their form."""
-
-    def inputs(rows: slice) -> tuple[Timeline, Evidence, Floats | None]:
-        measured = Evidence(evidence.value[rows], evidence.precision[rows])
-        return timeline.part(rows), measured, None if nudges is None else nudges[rows]
-
+    first = Belief.first(scale, motion)
+    figures = np.column_stack(
+        [*evidence, np.zeros((len(timeline.day), 2)) if nudges is None else nudges]
+    )
     # The finished seasons are most of the work, and the same from one week to the next.
     split = timeline.rows_before_the_latest_season()
-    belief, finished = keep(
-        scale.name, _walk_on, Belief.first(scale, motion), *inputs(slice(split))
-    )
-    _, latest = _walk_on(belief, *inputs(slice(split, None)))
-    return Forecast(*map(np.concatenate, zip(finished, latest, strict=True)))
+    finished, played = timeline.part(slice(split)), timeline.learns[:split]
+
+    @cache
+    def through_finished() -> tuple[Belief, Floats]:
+        return _walk_on(first, finished, figures[:split])
+
+    def learn(*_inputs: object) -> tuple[Belief, Floats]:
+        belief, forecasts = through_finished()
+        return belief, forecasts[played]
+
+    # Fixtures move no belief, so it is kept whichever of them were asked for.
+    inputs = scale, motion, timeline.learnt_before(split), figures[:split][played]
+    belief, earlier = keep(scale.name, learn, *inputs)
+    if not played.all():
+        belief, earlier = through_finished()
+    _, latest = _walk_on(belief, timeline.part(slice(split, None)), figures[split:])
+    means, variances = np.hsplit(np.vstack([earlier, latest]), 2)
+    return Forecast(means[:, 0], variances[:, 0], means[:, 1:], variances[:, 1:])
 
 
-def _walk_on(
-    belief: "Belief", timeline: Timeline, evidence: Evidence, nudges: Floats | None
-) -> tuple["Belief", Forecast]:
+def _walk_on(belief: "Belief", timeline: Timeline, figures: Floats) -> tuple["Belief", Floats]:
+    """`figures` has each row's evidence and nudges. The result has three means and variances."""
+    values, precisions, nudges = figures[:, 0], figures[:, 1], figures[:, 2:]
+    has_nudges = nudges.any()
     rows = len(timeline.source)
     cells = _cells(timeline)
     sign = belief.scale.visitor_sign
@@ -116,15 +130,15 @@ def _walk_on(
         covariances[step.rows] = current.covariance[at[:, :, None], at[:, None, :]]
         if step.learns:
             belief = current
-            belief.observe(at, weights, evidence.value[step.rows], evidence.precision[step.rows])
-            if nudges is not None:
+            belief.observe(at, weights, values[step.rows], precisions[step.rows])
+            if has_nudges:
                 np.add.at(belief.mean, at[:, 2:], nudges[step.rows].repeat(2, axis=1) * weights[2:])
     sides = np.vstack([np.zeros((2, 2)), np.eye(2), np.eye(2)])
     # The cells add up in three ways: to the match's figure, and to each side's rating.
     sums = np.column_stack([weights, sides])
     mean = means @ sums
     variance = covariances.reshape(rows, 36) @ (sums[:, None] * sums).reshape(36, 3)
-    return belief, Forecast(mean[:, 0], variance[:, 0], mean[:, 1:], variance[:, 1:])
+    return belief, np.hstack([mean, variance])
 
 
 def _cells(timeline: Timeline) -> Ints:

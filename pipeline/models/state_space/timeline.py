@@ -1,7 +1,8 @@
 """A country's matches and fixtures laid out in the order that a filter meets them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -89,20 +90,31 @@ class Timeline:
             yield Step(day, season, bool(learns), slice(*span))
 
     def part(self, rows: slice) -> "Timeline":
-        # Copied, so that equal parts of different timelines have the same fingerprint.
-        arrays = {
-            name: array[rows].copy() for name, array in vars(self).items() if name != "rosters"
-        }
-        seasons = np.unique(arrays["season"]).tolist()
-        return Timeline({season: self.rosters[season] for season in seasons}, **arrays)
+        arrays = (field.name for field in fields(self) if field.name != "rosters")
+        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
     def days_into_season(self) -> Ints:
         """For each side, since the round of its club's first league match."""
-        joined = np.empty_like(self.places)
-        for season, roster in self.rosters.items():
-            joined[self.season == season] = roster.joined[self.places[self.season == season]]
-        days: Ints = (self.day[:, None] - joined).clip(min=0)
+        days: Ints = (self.day[:, None] - self._sides.joined).clip(min=0)
         return days
+
+    def learnt_before(self, row: int) -> tuple[Ints, list[Roster]]:
+        """All that a filter takes from the matches before a row, whatever fixtures there are.
+
+        A season that goes on after the row is given with its roster, which later rows refer to.
+        """
+        columns = np.column_stack([self.day, self.season, self.tier, *self._sides])
+        unfinished = np.intersect1d(self.season[:row], self.season[row:]).tolist()
+        return columns[:row][self.learns[:row]], [self.rosters[one] for one in unfinished]
+
+    @cached_property
+    def _sides(self) -> Roster:
+        """Each side's entry in its season's roster."""
+        entries = np.empty((len(Roster._fields), *self.places.shape), dtype=np.int64)
+        for season, roster in self.rosters.items():
+            rows = np.flatnonzero(self.season == season)
+            entries[:, rows] = np.array(roster)[:, self.places[rows]]
+        return Roster(*entries)
 
     def rows_before_the_latest_season(self) -> int:
         latest = self.season[self.learns].max(initial=0)
