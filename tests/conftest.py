@@ -112,10 +112,9 @@ def only_bets(monkeypatch):
     """For tests of betting: builds leave out the models and tables that no strategy uses."""
     reprice = prices._reprice
 
-    def if_used(build, name, *rest):
+    def if_used(build, models):
         used = {strategy.model for strategy in build.settings.strategies.values()}
-        if name in {*used, "informed", "confirmed"}:
-            reprice(build, name, *rest)
+        reprice(build, {n: m for n, m in models.items() if n in {*used, "informed", "confirmed"}})
 
     monkeypatch.setattr(prices, "_reprice", if_used)
     leave_out(monkeypatch, {"season_odds", "model_scores", "team_ratings", "player_xg"})

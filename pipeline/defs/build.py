@@ -25,6 +25,7 @@ from pipeline.settings import Settings
 from pipeline.storage.archive import Archive
 from pipeline.storage.build import BuildDatabase
 from pipeline.storage.fingerprints import SEASON_OF_MATCH, Fingerprints, fingerprint
+from pipeline.storage.kept import Kept
 from pipeline.storage.queries import FILES, query_file, with_helpers
 
 # The facts that change without the user changing anything.
@@ -119,7 +120,7 @@ class Build:
         if db.has("model_faults") and db.column("from model_faults"):
             # The cause may lie outside the model's files, so every run tries it again.
             self.facts["retried_in"] = self.facts["run_id"]
-        self.fingerprints = Fingerprints(db)
+        self.fingerprints, self.kept = Fingerprints(db), Kept(db.folder)
         # The assets that this run has built, or found to be up to date.
         self.current: set[str] = set()
         for name, file in REFERENCE_TABLES.items():

@@ -120,7 +120,7 @@ def bring_up_to_date(build: Build, one: Asset) -> Outcome:
             if changed:
                 one.compute(build)
                 build.fingerprints.rewritten([one.name, *one.also])
-            findings = build.fingerprints.once(
+            findings = build.kept.once(
                 f"{one.name}/checked", "", lambda _: run_checks(build.db, one), wanted
             )
     except CheckError:
@@ -157,7 +157,7 @@ def _fingerprints(build: Build, one: Asset) -> dict[str, str]:
         else build.fingerprints.digests("documents")
         for name in parents(one)
     ]
-    return build.fingerprints.once(
+    return build.kept.once(
         f"{one.name}/inputs", "", lambda _: _hashed(build, one, facts), fingerprint(facts, versions)
     )
 

@@ -1,9 +1,11 @@
 """League tables, and how each season will end."""
 
 from datetime import date
+from functools import partial
 
 import polars as pl
 
+from pipeline.core.cores import side_by_side
 from pipeline.defs.build import CHANGED, Build, asset, sql_asset
 from pipeline.storage.fingerprints import fingerprint
 from pipeline.storage.queries import query_file
@@ -69,13 +71,14 @@ def season_odds(build: Build) -> None:
     }
     with build.fingerprints.changed("season_odds/countries", wanted) as countries:
         db.stash("changed", pl.DataFrame({"country": countries}, {"country": pl.String}))
-        clubs, notes = [], []
+        simulations, notes = [], []
         for country in (one for one in countries if one in wanted):
             members = db.query(LATEST_MEMBERS, country=country)
             found = prospects(db, members, model, settings, date.max, build.facts["today"])
             for division, simulation, note in found:
-                clubs += club_rows(simulation) if simulation else []
+                simulations += [partial(club_rows, simulation)] if simulation else []
                 notes.append((division.competition, division.season, note, bool(simulation)))
+        clubs = [row for rows in side_by_side(simulations) for row in rows]
         db.replace("season_odds", pl.DataFrame(clubs, COLUMNS), IN_CHANGED_COUNTRY)
         db.replace("season_notes", pl.DataFrame(notes, NOTES, orient="row"), IN_CHANGED_COUNTRY)
 

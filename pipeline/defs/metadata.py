@@ -44,9 +44,7 @@ def describe_column(name: str) -> str | None:
 def table_metadata(build: Build, one: Asset, version: str) -> dict[str, Any]:
     if one.name not in OWNERS:
         return {}
-    return build.fingerprints.once(
-        one.name + "/shown", "", lambda _: _metadata(build, one), version
-    )
+    return build.kept.once(one.name + "/shown", "", lambda _: _metadata(build, one), version)
 
 
 def column_sources(db: Database, one: Asset) -> dict[str, list[tuple[str, str]]]:
@@ -77,7 +75,7 @@ def _metadata(build: Build, one: Asset) -> dict[str, Any]:
     db, types = build.db, build.db.types(one.name)
     sources = {}
     if one.is_traceable:
-        sources = build.fingerprints.once(one.name + "/traced", "", lambda: column_sources(db, one))
+        sources = build.kept.once(one.name + "/traced", "", lambda: column_sources(db, one))
     columns = [
         dg.TableColumn(name, kind, (describe_column(name) or "") + _origins(sources.get(name, [])))
         for name, kind in types.items()

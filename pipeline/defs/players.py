@@ -43,7 +43,7 @@ def player_ratings(build: Build) -> None:
     for country in db.column("select distinct country from rated_fixtures order by 1"):
         inputs = [build.fingerprints.digests(name, by="country").get(country) for name in INPUTS]
         version = fingerprint(inputs, build.settings.models.informed)
-        found = build.fingerprints.once(
+        found = build.kept.once(
             "player_ratings/countries", country, partial(_rated, build, country), version
         )
         effects.append(found.effects)
@@ -56,7 +56,7 @@ def player_ratings(build: Build) -> None:
 
 def _rated(build: Build, country: str, _version: str) -> TeamNews:
     history, *rest = (build.db.history(name, country) for name in INPUTS)
-    keep = partial(build.fingerprints.once, f"player_ratings/{country}")
+    keep = partial(build.kept.once, f"player_ratings/{country}")
     return team_news(build.settings.models.informed.keeping(keep), history, *rest)
 
 

@@ -1,33 +1,46 @@
 """Every model's prices."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from functools import cache, partial
+from typing import NamedTuple
 
 import polars as pl
 
 from pipeline.core import progress
-from pipeline.defs.build import CHANGED, MATCH_CHANGED, Build, asset
+from pipeline.core.cores import side_by_side
+from pipeline.defs.build import MATCH_CHANGED, Build, asset
 from pipeline.models.base import Model
 from pipeline.models.own.forecasts import ModelError
 from pipeline.models.own.leaks import leak_in
 from pipeline.models.own.model import FileModel
 from pipeline.models.pricing import PRICES, price
 from pipeline.models.registry import Models
+from pipeline.storage.fingerprints import SEASON_OF_MATCH
 
-# From a table's name and a country, the rows that a model learns from.
-History = Callable[[str, str], pl.DataFrame]
 INPUTS = ("fixtures", "market_fixtures", *sorted({model.reads for _, model in Models()}))
 FOR_ADDED_MODELS = ("strengths_of_copies", "featured_history")
 FAULTS = {"model": pl.String, "cause": pl.String}
 PRICED_BY = "select model from fixture_prices union select model from pairing_prices"
 SCORES = "from tested_scores where model = $model"
-WHAT_IFS = """
-    select * exclude (tier, stage, match_date, is_neutral, is_what_if)
-    from fixtures where is_what_if
+PAIRINGS = """
+    select f.* exclude (match_id, tier, stage, match_date, is_neutral, is_what_if),
+        p.* exclude (match_id)
+    from priced as p join (from fixtures where is_what_if) as f using (match_id)
 """
-PAIRINGS = "select * exclude (match_id) from what_ifs join priced using (match_id)"
-MATCHES = "from priced anti join what_ifs using (match_id)"
+MATCHES = "from priced anti join (from fixtures where is_what_if) using (match_id)"
 ADJUSTED = f"from fixture_prices where model = $model and {MATCH_CHANGED}"
+REDONE = "model in (select model from redone) and (model, {}) in (from redone)"
+# This many prices take some five seconds, which repays starting other processes.
+MANY_PRICES = 300_000
+
+
+class Order(NamedTuple):
+    """A model, and the condition that picks the fixtures for it to price."""
+
+    name: str
+    model: Model
+    where: str
 
 
 @asset(
@@ -44,34 +57,47 @@ def fixture_prices(build: Build) -> None:
     """
     build.db.share("match_history")
     build.db.share("fixtures")
-    build.db.stash("what_ifs", WHAT_IFS)
-    # Most models learn from the same rows.
-    history = cache(build.db.history)
+    models = dict(build.settings.models)
+    # The rest read these models' prices, and a user's own may fail.
+    independent = {
+        name: model
+        for name, model in models.items()
+        if not (model.adjusts or isinstance(model, FileModel))
+    }
+    _reprice(build, independent)
     faults = []
-    for name, model in build.settings.models:
+    for name in (one for one in models if one not in independent):
         try:
-            _reprice(build, name, model, history)
-            _refuse_a_leak(build, name, model)
+            _reprice(build, {name: models[name]})
+            _refuse_a_leak(build, name, models[name])
         except ModelError as error:
             progress.say(f"The model {name} was set aside. {error}")
             faults.append((name, str(error)))
             _drop(build, name)
-    for name in set(build.db.column(PRICED_BY)) - dict(build.settings.models).keys():
+    for name in set(build.db.column(PRICED_BY)) - models.keys():
         _drop(build, name)
     build.db.write("private.model_faults", pl.DataFrame(faults, FAULTS, orient="row"))
 
 
-def _reprice(build: Build, name: str, model: Model, history: History) -> None:
-    adjusted = getattr(build.settings.models, model.adjusts) if model.adjusts else model
-    sees_lineups = model.sees_lineups or adjusted.sees_lineups
-    so_far = [model.reads, *["lineup_effects"] * sees_lineups]
-    work = f"fixture_prices/{name}", model.fixtures_from
-    db = build.db
-    with build.changed_seasons(*work, so_far, (model, adjusted)) as seasons:
-        if seasons or not db.has("fixture_prices"):
-            db.stash("priced", priced(build, name, model, CHANGED, history))
-            db.replace("fixture_prices", MATCHES, f"model = '{name}' and {MATCH_CHANGED}")
-            db.replace("pairing_prices", PAIRINGS, f"model = '{name}' and {CHANGED}")
+def _reprice(build: Build, models: Mapping[str, Model]) -> None:
+    db, orders, redone = build.db, [], []
+    with ExitStack() as stack:
+        for name, model in models.items():
+            adjusted = getattr(build.settings.models, model.adjusts) if model.adjusts else model
+            sees_lineups = model.sees_lineups or adjusted.sees_lineups
+            so_far = [model.reads, *["lineup_effects"] * sees_lineups]
+            work = f"fixture_prices/{name}", model.fixtures_from
+            if seasons := stack.enter_context(
+                build.changed_seasons(*work, so_far, (model, adjusted))
+            ):
+                orders.append(Order(name, model, f"season in {seasons}"))
+                redone += [(name, season) for season in seasons]
+        if orders or not db.has("fixture_prices"):
+            db.stash("priced", priced(build, orders))
+            columns = dict.fromkeys(("model", "season"), pl.String)
+            db.stash("redone", pl.DataFrame(redone, columns, orient="row"))
+            db.replace("fixture_prices", MATCHES, REDONE.format(SEASON_OF_MATCH))
+            db.replace("pairing_prices", PAIRINGS, REDONE.format("season"))
 
 
 def _refuse_a_leak(build: Build, name: str, model: Model) -> None:
@@ -89,21 +115,33 @@ def _drop(build: Build, name: str) -> None:
             build.db.execute(f"delete from {table} where model = $name", name=name)
 
 
-def priced(build: Build, name: str, model: Model, where: str, history: History) -> pl.DataFrame:
-    """The fixtures that meet a condition, priced one country at a time."""
-    db, prices = build.db, [PRICES.to_frame()]
-    fixtures = db.query(f"from {model.fixtures_from} where {where} order by match_date, match_id")
-    effects = db.table("lineup_effects") if model.sees_lineups else pl.DataFrame()
-    fixtures = model.with_lineups(fixtures, effects)
-    adjusted = db.query(ADJUSTED, model=model.adjusts) if model.adjusts else None
-    for (country,), own in fixtures.partition_by("country", as_dict=True).items():
-        if adjusted is not None:
-            known = adjusted.join(own, "match_id", "semi")
-        else:
-            known = model.with_lineups(history(model.reads, country), effects)
-        keep = partial(build.fingerprints.once, f"fixture_prices/{name}/{country}")
-        prices.append(price(model.keeping(keep), known, own))
-    return pl.concat(prices).select(pl.lit(name).alias("model"), pl.all())
+def priced(build: Build, orders: Sequence[Order]) -> pl.DataFrame:
+    """Each model prices one country at a time."""
+    # Most models learn from the same rows, and price the same fixtures.
+    query, history = cache(build.db.query), cache(build.db.history)
+    names, calls, size = [], [], 0
+    for name, model, where in orders:
+        effects = query("from lineup_effects") if model.sees_lineups else pl.DataFrame()
+        fixtures = query(f"from {model.fixtures_from} where {where} order by match_date, match_id")
+        fixtures = model.with_lineups(fixtures, effects)
+        size += len(fixtures)
+        for (country,), own in fixtures.partition_by("country", as_dict=True).items():
+            if model.adjusts:
+                known = query(ADJUSTED, model=model.adjusts).join(own, "match_id", "semi")
+            else:
+                known = model.with_lineups(history(model.reads, country), effects)
+            keep = partial(build.kept.once, f"fixture_prices/{name}/{country}")
+            names.append(name)
+            calls.append(partial(price, model.keeping(keep), known, own))
+    # A user's own model always comes alone, and need not be safe to run twice at once.
+    if len(orders) > 1:
+        prices = side_by_side(calls, are_long=size > MANY_PRICES)
+    else:
+        prices = [call() for call in calls]
+    return pl.concat(
+        frame.select(pl.lit(name).alias("model"), pl.all())
+        for name, frame in [("", PRICES.to_frame()), *zip(names, prices, strict=True)]
+    )
 
 
 ASSETS = [fixture_prices]

@@ -9,11 +9,12 @@ import polars as pl
 
 from pipeline.core.home import Home
 from pipeline.defs.build import CLOCK, Build, facts_of
-from pipeline.defs.prices import priced
+from pipeline.defs.prices import Order, priced
 from pipeline.models.base import Model
 from pipeline.research.scope import Scope
 from pipeline.settings import Settings
-from pipeline.storage.fingerprints import Fingerprints, Result
+from pipeline.storage.fingerprints import Fingerprints
+from pipeline.storage.kept import Kept, Result
 from pipeline.storage.scratch import Scratch
 from pipeline.storage.warehouse import Warehouse
 
@@ -23,17 +24,12 @@ IS_TESTED = "match_id in (select match_id from tested_matches)"
 IN_ITS_COUNTRIES = "not is_what_if and country in (select country from tested_matches)"
 
 
-class Unkept(Fingerprints):
-    def once(self, name: str, part: str, work: Callable[..., Result], *inputs: object) -> Result:
-        return work(*inputs)
-
-
 class Trial(Build):
     db: Scratch
 
     def __init__(self, db: Scratch, home: Home, settings: Settings, scope: Scope) -> None:
         self.db, self.home, self.settings = db, home, settings
-        self.fingerprints = Unkept(db)
+        self.fingerprints, self.kept = Fingerprints(db), Kept(None)
         stored = db.settings()
         self._built_with = Settings.model_validate_json(stored["all_settings"])
         before, now = (facts_of(home, one, stored["as_of"]) for one in (self._built_with, settings))
@@ -91,7 +87,7 @@ class Trial(Build):
             # A model that was set aside is run again, which shows why.
             if is_stale or one not in stored:
                 where = IS_TESTED if one == name else IN_ITS_COUNTRIES
-                prices = priced(self, one, own, where, self.db.history)
+                prices = priced(self, [Order(one, own, where)])
                 self.db.replace("fixture_prices", prices, f"model = '{one}'")
         self.db.execute(f"delete from fixture_prices where model != '{name}'")
 

@@ -4,16 +4,11 @@ A fingerprint is a hash of the inputs and settings. A change of code starts new 
 """
 
 import hashlib
-import pickle
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
-
-import joblib
 
 from pipeline.storage.build import BuildDatabase
 
-Result = TypeVar("Result")
 # A part is marked so while it is worked on, and so is cleared next time if the work is cut short.
 UNFINISHED = "unfinished"
 KEPT_DIGESTS = "digests"
@@ -106,18 +101,3 @@ class Fingerprints:
             yield
             done = f"select match_id, digest from wanted where {MATCH_IS_CHANGED}"
             db.replace(held, done, MATCH_IS_CHANGED)
-
-    def once(self, name: str, part: str, work: Callable[..., Result], *inputs: object) -> Result:
-        """The result of `work(*inputs)`, which is kept until the inputs change."""
-        path = self._db.folder / f"{fingerprint(name, part)}.pickle"
-        # A pickle would not do, since equal values can pickle differently in another process.
-        given = joblib.hash(inputs).encode()
-        # The file's own bytes are in the fingerprint, so a damaged one counts as changed.
-        kept = path.read_bytes() if path.exists() else b""
-        if self.held(name).get(part) == hashlib.sha256(given + kept).hexdigest():
-            result: Result = pickle.loads(kept)
-        else:
-            result = work(*inputs)
-            path.write_bytes(kept := pickle.dumps(result))
-            self._held.setdefault(name, {})[part] = hashlib.sha256(given + kept).hexdigest()
-        return result
