@@ -17,10 +17,9 @@ with
 
     days as (
         select *
-        from cutoffs
-        union
-        select competition, season, as_of
-        from latest
+        from (from cutoffs union select competition, season, as_of from latest)
+        semi join division_members using (competition, season)
+        qualify season = max(season) over (partition by competition, as_of)
     ),
 
     members as (
@@ -28,7 +27,6 @@ with
         from days
         inner join division_members as d
             on d.competition = days.competition and d.season = days.season
-        qualify days.season = max(days.season) over (partition by days.competition, days.as_of)
     ),
 
     guests as (
