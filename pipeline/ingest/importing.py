@@ -1,9 +1,10 @@
 """`xgbet import`: check every file, and only then archive any."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -14,9 +15,11 @@ from pipeline.ingest.loading import JUST_READ
 from pipeline.ingest.readers import gather, registry
 from pipeline.ingest.readers.records import Records
 from pipeline.ingest.readers.sheet import IF_WHOLE
-from pipeline.storage.archive import Archive, Document, Entry, digest
+from pipeline.storage.archive import Archive, Document, Entry
 
 LINE_ENDS = (b"\n", b"\r", "\n".encode("utf-16-le"))
+# While polars works for one reader, Python can work for another. A third would only wait.
+READERS_AT_ONCE = 2
 SECOND = timedelta(seconds=1)
 
 
@@ -48,46 +51,47 @@ def import_paths(
         ]
     )
     earlier = [entry for entry in archive.entries() if entry.known_at < known_at + SECOND]
-    checked: dict[str, tuple[Document, Records]] = {}
     documents = list(gather.documents(files))
     held = _still_standing(documents, earlier)
     cut_off = _cut_off_copies(documents, archive)
-    for document in progress.track(documents, "Checking files"):
-        content_hash = digest(document)
-        if content_hash in held or content_hash in checked:
+    unread: dict[str, Document] = {}
+    for document in documents:
+        if document.digest in held or document.digest in unread:
             result.unchanged += 1
-            continue
-        if document.origin in cut_off:
+        elif document.origin in cut_off:
             result.notes.append(f"{document.origin}: {cut_off[document.origin]}")
-            continue
-        records = registry.read(document, is_new=True)
+        else:
+            unread[document.digest] = document
+    checked: dict[str, tuple[Document, Records]] = {}
+    for document, records in _read_all(unread.values()):
         notes = records.notes or (["it holds no matches"] if records.sightings.is_empty() else [])
         result.notes += [f"{document.origin}: {note}" for note in notes]
         if not records.sightings.is_empty():
-            checked[content_hash] = document, records
+            checked[document.digest] = document, records
     last = earlier[-1].known_at if earlier else datetime.min
     # Of two copies, the one that runs later, or else was named later, is the later copy.
-    in_order = sorted(
-        checked.items(), key=lambda item: str(item[1][1].sightings["match_date"].max())
-    )
-    for content_hash, (document, records) in in_order:
+    in_order = sorted(checked.values(), key=lambda one: str(one[1].sightings["match_date"].max()))
+    for document, records in in_order:
         # A microsecond each keeps the order of files that are known from the same time.
         last = max(known_at, last + timedelta(microseconds=1))
-        archive.add(
-            document,
-            records.last_season,
-            records.label(f"import-{Path(document.origin).stem}"),
-            last,
-        )
+        label = records.label(f"import-{Path(document.origin).stem}")
+        archive.add(document, records.last_season, label, last)
         result.seasons.append(records.last_season)
-        JUST_READ[content_hash] = records
+    JUST_READ.update(checked)
     result.new = len(checked)
     return result
 
 
+def _read_all(documents: Collection[Document]) -> Iterator[tuple[Document, Records]]:
+    """In the order given, so the first bad file is the one that is named."""
+    with ThreadPoolExecutor(READERS_AT_ONCE) as pool:
+        readings = pool.map(partial(registry.read, is_new=True), documents)
+        yield from zip(progress.track(documents, "Checking files"), readings, strict=True)
+
+
 def _still_standing(documents: list[Document], entries: list[Entry]) -> set[str]:
     """The digests of those that archiving again would not change, since the last import stands."""
-    given = {digest(document) for document in documents}
+    given = {document.digest for document in documents}
     latest = {entry.digest: entry for entry in entries if entry.digest in given}
     others = [entry for entry in entries if entry.digest not in given]
 

@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 from pipeline.core import clock
@@ -39,6 +40,12 @@ class Document:
     def content(self) -> bytes:
         """The main file, which comes first."""
         return next(iter(self.files.values()))
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same content, whatever the files were called."""
+        parts = sorted(hashlib.sha256(content).digest() for content in self.files.values())
+        return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 @dataclass(frozen=True, order=True)
@@ -86,17 +93,11 @@ class Archive:
     def add(self, document: Document, season: str, label: str, known_at: datetime) -> Path:
         """File a document under its last season. `label` says what it is a copy of."""
         stamp = known_at.replace(tzinfo=UK).astimezone(UTC).strftime(STAMP)
-        name = f"{stamp}_{digest(document)}_{safe_label(label)}.zip"
+        name = f"{stamp}_{document.digest}_{safe_label(label)}.zip"
         path = self.root / document.kind / season / name
         with atomically(path) as partial:
             partial.write_bytes(_pack(document))
         return path
-
-
-def digest(document: Document) -> str:
-    """The same for the same content, whatever the files were called."""
-    parts = sorted(hashlib.sha256(content).digest() for content in document.files.values())
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 def safe_label(label: str) -> str:

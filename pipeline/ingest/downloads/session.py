@@ -14,7 +14,7 @@ from pipeline.ingest.downloads.settings import DownloadSettings
 from pipeline.ingest.downloads.terms import FOOTBALL_DATA, TERMS, tell_once
 from pipeline.ingest.readers import registry
 from pipeline.ingest.readers.records import Records
-from pipeline.storage.archive import Archive, Document, digest
+from pipeline.storage.archive import Archive, Document
 
 MAX_FAILURES_IN_A_ROW = 3
 
@@ -74,7 +74,7 @@ class Session:
     def keep(self, document: Document, season: str, label: str) -> None:
         """Archive a document unless it is the same as the last copy."""
         copies = self.archive.entries(document.kind, label=label, season=season)
-        if not copies or copies[-1].digest != digest(document):
+        if not copies or copies[-1].digest != document.digest:
             self.archive.add(document, season, label, clock.now())
 
 

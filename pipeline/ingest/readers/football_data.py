@@ -179,14 +179,10 @@ def _odds(sheet: Sheet) -> tuple[pl.DataFrame, list[str]]:
     if columns.is_empty():
         return ODDS.to_frame(), []
     columns = columns.cast({name: ODDS[name] for name in ("bookmaker", "market", "selection")})
+    rows = sheet.rows.select(LINE).with_row_index("sighting_id")
     cells = (
-        sheet.rows.with_row_index("sighting_id")
-        .unpivot(
-            columns["column"].to_list(),
-            index=["sighting_id", LINE],
-            variable_name="column",
-            value_name="price",
-        )
+        columns.join(rows, how="cross", maintain_order="left_right")
+        .with_columns(price=pl.concat(map(sheet.rows.get_column, columns["column"])))
         .drop_nulls("price")
     )
     prices = Sheet(sheet.file, cells)
@@ -200,9 +196,9 @@ def _odds(sheet: Sheet) -> tuple[pl.DataFrame, list[str]]:
         f"line {line}: {column.upper()} '{price}' is not decimal odds, so it was left out"
         for line, column, price in cells.filter(unreadable)[LINE, "column", "price"].iter_rows()
     ]
-    priced = cells.select("sighting_id", "column", odds=odds).filter(~unreadable & (odds > 1))
+    priced = cells.with_columns(odds=odds).filter(~unreadable & (odds > 1))
     sizes, size_notes = _handicap_sizes(sheet, columns["line_column"])
-    offers = _with_lines(priced.join(columns, on="column"), sizes)
+    offers = _with_lines(priced, sizes)
     return conform(offers.with_columns(side=pl.lit("back")), ODDS), notes + size_notes
 
 

@@ -19,6 +19,7 @@ MAX_COUNTS: dict[str, tuple[int | str, str]] = {
     "reds": (11, "red cards"),
     "provider_xg": (15, "xG"),
 }
+STARTS_AT = pl.coalesce("kickoff", pl.col("match_date") - pl.duration(days="days_late"))
 FINAL_SCORE = f"^(?:Second Half|Match) ends, ?{SCORELINE}"
 
 
@@ -40,15 +41,15 @@ ANY_IMPOSSIBLE_COUNT = pl.any_horizontal(
 def set_aside(records: Records, received_at: datetime) -> Records:
     """An impossible score costs its match. An impossible count costs only that count."""
     sightings = records.sightings
-    scores = pl.concat(
-        [sightings["sighting_id", "home_goals", "away_goals"], _final_scores(records.lines)]
-    ).drop_nulls("home_goals")
-    earliest = pl.col("match_date") - pl.duration(days="days_late")
-    to_come = sightings.filter(pl.coalesce("kickoff", earliest) > received_at)
+    scores = sightings["sighting_id", "home_goals", "away_goals"]
+    if not records.lines.is_empty():
+        scores = pl.concat([scores, _final_scores(records.lines)])
+    scores = scores.drop_nulls("home_goals")
+    to_come = sightings.filter(STARTS_AT.gt(received_at), pl.col("status").ne_missing("scheduled"))
     faults = {
         "the score cannot be {}, so the match was set aside": scores.filter(IMPOSSIBLE_SCORE),
         "it has a score of {} before its kick-off, so it was set aside": scores.join(
-            to_come.filter(pl.col("status").ne_missing("scheduled")), on="sighting_id", how="semi"
+            to_come, on="sighting_id", how="semi"
         ),
     }
     false_ids = [id_ for rows in faults.values() for id_ in rows["sighting_id"]]

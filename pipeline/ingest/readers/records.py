@@ -81,10 +81,10 @@ class Records:
     @property
     def is_full_commentary(self) -> bool:
         """Whether this is one match, told to its end and with more than its goals."""
-        text = self.lines["text"]
-        has_ended = text.str.contains("^(?:Match ends|Match abandoned|Penalty Shootout ends)").any()
+        text = self.lines["text"].str
         return len(self.sightings) == 1 and bool(
-            has_ended and text.str.starts_with("Attempt").any()
+            text.starts_with("Attempt").any()
+            and text.contains("^(?:Match ends|Match abandoned|Penalty Shootout ends)").any()
         )
 
     def label(self, otherwise: str) -> str:
@@ -109,17 +109,8 @@ def joined(parts: Iterable[Records]) -> Records:
 
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """The schema's columns in its order and types, null where the frame lacks them."""
-    columns = set(frame.columns)
-    return (
-        frame.lazy()
-        .select(
-            (pl.col(name) if name in columns else pl.repeat(None, len(frame)))
-            .cast(kind)
-            .alias(name)
-            for name, kind in schema.items()
-        )
-        .collect()
-    )
+    given, nulls = frame.to_dict(), pl.repeat(None, len(frame), eager=True)
+    return pl.DataFrame({name: given.get(name, nulls).cast(kind) for name, kind in schema.items()})
 
 
 def sighting_frame(sightings: Iterable[Mapping[str, Any]]) -> pl.DataFrame:

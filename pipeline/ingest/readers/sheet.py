@@ -117,7 +117,7 @@ class Sheet:
     def text(self, name: str, *, required: bool = False) -> pl.Series:
         values: pl.Series | None = self.rows.get_column(column_key(name), default=None)
         if values is None:
-            values = pl.Series(name, dtype=pl.String).clear(len(self.rows))
+            values = pl.Series(name, [None], pl.String).new_from_index(0, len(self.rows))
         if required and values.has_nulls():
             self.refuse(values.is_null(), name, "is empty")
         return values
@@ -216,7 +216,9 @@ def _long_tidy_rows(text: str, required: Collection[str]) -> pl.DataFrame | None
     lines = pl.Series(LINE, text.split("\n")[1:-1])
     is_whole = lines.str.contains(f"^{CELL}(?:,{CELL}){{{len(keys) - 1}}}$")
     is_odd = ~is_whole | (lines.str.len_chars() >= MAX_LINE_CHARACTERS)
-    doubtful = lines.filter(lines.str.contains(f"(?i){sign_of_header(required)}"))
+    signed = lines.filter(lines.str.contains(f"(?i){sign_of_header(required)}"))
+    first_key = column_key(next(iter(required)))
+    doubtful = (line for line in signed if first_key in column_key(line))
     if is_odd.any() or any(has_header(line, required) for line in doubtful):
         return None
     schema = dict.fromkeys(keys, pl.String)
