@@ -62,22 +62,22 @@ def import_paths(
             result.notes.append(f"{document.origin}: {cut_off[document.origin]}")
         else:
             unread[document.digest] = document
-    checked: dict[str, tuple[Document, Records]] = {}
+    checked = []
     for document, records in _read_all(unread.values()):
         notes = records.notes or (["it holds no matches"] if records.sightings.is_empty() else [])
         result.notes += [f"{document.origin}: {note}" for note in notes]
         if not records.sightings.is_empty():
-            checked[document.digest] = document, records
+            checked.append((document, records))
     last = earlier[-1].known_at if earlier else datetime.min
     # Of two copies, the one that runs later, or else was named later, is the later copy.
-    in_order = sorted(checked.values(), key=lambda one: str(one[1].sightings["match_date"].max()))
+    in_order = sorted(checked, key=lambda one: str(one[1].sightings["match_date"].max()))
     for document, records in in_order:
         # A microsecond each keeps the order of files that are known from the same time.
         last = max(known_at, last + timedelta(microseconds=1))
         label = records.label(f"import-{Path(document.origin).stem}")
         archive.add(document, records.last_season, label, last)
         result.seasons.append(records.last_season)
-    JUST_READ.update(checked)
+        JUST_READ[document.digest] = records
     result.new = len(checked)
     return result
 

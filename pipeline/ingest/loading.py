@@ -10,7 +10,7 @@ from pipeline.core import progress
 from pipeline.ingest.commentary import grammar, summary
 from pipeline.ingest.readers import registry
 from pipeline.ingest.readers.records import LINES, ODDS, PLAYERS, SIGHTINGS, Records
-from pipeline.storage.archive import Archive, Document, Entry
+from pipeline.storage.archive import Archive, Entry
 from pipeline.storage.build import BuildDatabase
 
 DOCUMENTS = pl.Schema(
@@ -50,7 +50,7 @@ DROP_REPEATED_ODDS = """
 """
 
 # What an import in this process has just read to check it, by content hash.
-JUST_READ: dict[str, tuple[Document, Records]] = {}
+JUST_READ: dict[str, Records] = {}
 Loaded = tuple[Entry, str, Records]
 
 
@@ -73,11 +73,11 @@ def load(db: BuildDatabase, archive: Archive) -> None:
 
 
 def _read(entry: Entry) -> Loaded:
-    document, records = JUST_READ.pop(entry.digest, None) or (entry.open(), None)
+    document = entry.open()
     # A file cannot have been known later than it came. The day allows for a zip's time zone.
     if entry.known_at > document.received_at + timedelta(1):
         entry = replace(entry, known_at=document.received_at)
-    return entry, document.origin, records or registry.read(document)
+    return entry, document.origin, JUST_READ.pop(entry.digest, None) or registry.read(document)
 
 
 def _batches(documents: Iterable[Loaded]) -> Iterator[list[Loaded]]:
