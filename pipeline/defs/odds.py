@@ -9,8 +9,9 @@ from pipeline.defs.build import Build, sql_asset
 from pipeline.markets.implied import market_rates
 from pipeline.storage.build import BuildDatabase
 from pipeline.storage.fingerprints import MATCH_IS_CHANGED
-from pipeline.storage.queries import query_file
+from pipeline.storage.queries import query_file, with_helpers
 
+QUOTED = query_file("quoted_odds").sql
 STANDING = "select rowid as place, * from new_odds where is_offered"
 HANDICAPS = """
     select match_id, is_closing, if(selection = 'home', line, -line) as line,
@@ -44,7 +45,8 @@ NEWER_THAN_THE_MARKET = f"""
     )
     select o.* from ({STANDING}) as o
     join market_prices using (match_id) left join published using (match_id)
-    where not is_closing and priced_at > if(is_open, market_seen_at, published_at)
+    where not is_closing and (is_open or is_own)
+        and priced_at > if(is_open, market_seen_at, published_at)
 """
 PUBLIC = """
     select * exclude (is_open, is_last_look), rowid in (select place from maybe_news) as may_be_news
@@ -62,7 +64,7 @@ def odds(build: Build) -> None:
 
 
 def _rewrite_changed(db: BuildDatabase) -> None:
-    db.stash("new_odds", query_file("odds").sql)
+    db.stash("new_odds", _reading(db, query_file("odds").sql, "quoted_odds", QUOTED))
     _set_aside(db, IN_DOUBTED_BOOKS, MATCH_IS_CHANGED)
     coming = "select rowid as place, * from new_odds where is_open"
     db.stash("overtaken", db.expanded("from overtaken_odds", odds=coming))
@@ -83,7 +85,7 @@ def _rewrite_changed(db: BuildDatabase) -> None:
 
 
 def _set_aside(db: BuildDatabase, prices: str, in_place_of: str) -> None:
-    db.stash("doubted", db.expanded(prices, odds=STANDING))
+    db.stash("doubted", _reading(db, prices, "odds", STANDING))
     db.replace("private.doubted_odds", "select * exclude (place) from doubted", in_place_of)
     db.execute("delete from new_odds where rowid in (select place from doubted)")
 
@@ -91,9 +93,15 @@ def _set_aside(db: BuildDatabase, prices: str, in_place_of: str) -> None:
 def _price_markets(db: BuildDatabase, matches: str) -> None:
     prices = f"from new_odds where {matches}"
     db.stash("current_books", db.expanded(query_file("current_books").sql, odds=prices))
-    books = db.expanded(query_file("market_books").sql, odds=prices)
+    books = _reading(db, query_file("market_books").sql, "odds", prices)
     fair = market_prices(db.query(db.expanded("from market_odds", odds=books)))
     db.replace("market_prices", fair.join(db.query(MARKET_TIMES), "match_id", "left"), matches)
+
+
+def _reading(db: BuildDatabase, sql: str, name: str, rows: str) -> str:
+    """The query with `rows` as the table `name`. They are so many that a copy would be slow."""
+    query = with_helpers(sql, {*db.stashed, name})
+    return f"with {name} as not materialized ({rows}) from ({query})"
 
 
 def _market_rates(prices: pl.DataFrame) -> pl.DataFrame:
