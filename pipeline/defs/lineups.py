@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import polars as pl
 
-from pipeline.defs.build import Build, sql_asset
+from pipeline.defs.build import CHANGED, MATCH_CHANGED, Build, sql_asset
 from pipeline.identity.player_names import players_called
 from pipeline.identity.players import Spell, identify_players
 from pipeline.storage.archive import Archive
@@ -45,7 +45,10 @@ def lineups(build: Build) -> None:
     columns = dict.fromkeys(("player_id", "player"), pl.String)
     players = pl.DataFrame(identify_players(rows, stand_ins), columns, orient="row")
     db.stash("spell_players", players.with_columns(spells["spell"]))
-    db.write("lineups", query_file("lineups").sql)
+    with build.changed_seasons("lineups/seasons", "sheet_digests"):
+        sheets = f"from temp.team_sheets where {CHANGED}"
+        changed = db.expanded(query_file("lineups").sql, team_sheets=sheets)
+        db.replace("lineups", changed, MATCH_CHANGED)
     db.write("player_names", PLAYER_NAMES)
 
 

@@ -4,21 +4,18 @@ import polars as pl
 
 from pipeline.core.reference import DATA
 from pipeline.defs.build import CHANGED, Build, sql_asset
-from pipeline.identity.names import Clubs
-from pipeline.identity.tables import identify
+from pipeline.identity.names import Alias, Clubs
+from pipeline.identity.register import Sighting
+from pipeline.identity.tables import Identities, identify
 from pipeline.ingest.readers.user_tables import read_aliases, read_corrections, read_deductions
+from pipeline.storage.build import BuildDatabase
+from pipeline.storage.fingerprints import fingerprint
 from pipeline.storage.queries import query_file
 
 # A season is linked together with the one before, which shows who its clubs are.
-TO_LINK = """
-    from merged_sightings semi join changed
-        on changed.season[:4]::integer - merged_sightings.season[:4]::integer in (0, 1)
-"""
-# Any of these can show what a name means in every season. Fixtures, odds and line-ups, which come
-# by the hour, speak only of theirs.
-EVIDENCE = """
-    from merged_sightings
-    anti join (from sources where gives_fixtures or source like '%lineups') using (source)
+TO_LINK = f"""
+    select {", ".join(Sighting._fields)} from merged_sightings
+    where season[:4]::integer in (select season[:4]::integer - unnest([0, 1]) from changed)
 """
 KEPT_NAMES = f"""
     select country, name, club, bool_or(status = 'played') as has_played
@@ -52,22 +49,52 @@ def matches(build: Build) -> None:
     ).filter(_is_known(build, "date"))
     db.stash("listed_deductions", deductions)
     db.stash("merged_sightings")
-    db.stash("evidence", EVIDENCE)
     typed = scores.rows(), deductions["name"].to_list()
-    inputs = aliases, typed, build.fingerprints.digests("evidence")
-    with build.changed_seasons("matches/seasons", "merged_sightings", ["merged_sightings"], inputs):
-        kept = db.rows(KEPT_NAMES) if db.has("matches") else []
-        other_names = db.query(TYPED_NAMES).rows() + [row[:2] for some in aliases for row in some]
-        found = identify(db.query(TO_LINK), Clubs(*aliases), kept, other_names)
+    inputs = aliases, typed, build.fingerprints.digests("name_evidence")
+    work = "merged_sightings"
+    with build.changed_seasons("matches/seasons", work, [work], inputs) as seasons:
+        found = _link(db, aliases)
+        others = build.fingerprints.digests(work).keys() - seasons
+        if others and set(found.club_names.rows()) != set(db.table("club_names").rows()):
+            # What was learnt of a name may hold in the other seasons too.
+            build.fingerprints.forget("matches")
+            seasons = [*seasons, *others]
+            _stash_changed(db, seasons)
+            found = _link(db, aliases)
+        db.replace(
+            "private.unmatched", found.unmatched.filter(pl.col("season").is_in(seasons)), CHANGED
+        )
         db.write("club_names", found.club_names)
-        for table, rows in (("sightings", found.sightings), ("private.unmatched", found.unmatched)):
-            db.stash("linked_rows", rows)
-            db.replace(table, f"from linked_rows where {CHANGED}", where=CHANGED)
-        changed = f"from main.sightings where {CHANGED}"
-        db.replace("matches", db.expanded(query_file("matches").sql, sightings=changed), CHANGED)
+        db.stash("links", found.links)
+        # A correction finds its match by its clubs' names.
+        corrections = (scores.rows(), found.club_names.rows()) if len(scores) else None
+        _write_seasons_that_differ(build, seasons, corrections)
     db.stash("named_deductions")
     db.write("deductions", query_file("deductions").sql)
     db.write("private.file_notes", "from unread")
+
+
+def _link(db: BuildDatabase, aliases: tuple[list[Alias], list[Alias]]) -> Identities:
+    kept = db.rows(KEPT_NAMES) if db.has("matches") else []
+    other_names = db.query(TYPED_NAMES).rows() + [row[:2] for some in aliases for row in some]
+    return identify(db.query(TO_LINK), Clubs(*aliases), kept, other_names)
+
+
+def _write_seasons_that_differ(build: Build, linked: list[str], corrections: object) -> None:
+    """A new result has every season linked again, but nearly all come out as they were."""
+    db, work = build.db, "matches/written"
+    held, digests = build.fingerprints.held(work), build.fingerprints.digests("linked_sightings")
+    wanted = {season: held[season] for season in held.keys() - linked}
+    wanted |= {season: fingerprint(digests.get(season), corrections) for season in linked}
+    with build.fingerprints.changed(work, wanted) as seasons:
+        _stash_changed(db, seasons)
+        db.replace("sightings", f"from linked_sightings where {CHANGED}", CHANGED)
+        changed = f"from main.sightings where {CHANGED}"
+        db.replace("matches", db.expanded(query_file("matches").sql, sightings=changed), CHANGED)
+
+
+def _stash_changed(db: BuildDatabase, seasons: list[str]) -> None:
+    db.stash("changed", pl.DataFrame({"season": seasons}, {"season": pl.String}))
 
 
 def _is_known(build: Build, day: str) -> pl.Expr:

@@ -16,6 +16,7 @@ NAMED = """
     where club is not null
 """
 CLUB_NAMES = "select country, name, club from commentated_clubs"
+SQUADS = "select team, season, list([player_id, name]) from squads group by all"
 
 
 def attempts(build: Build) -> None:
@@ -59,10 +60,11 @@ def _name_clubs(db: BuildDatabase) -> None:
 
 
 def _name_players(db: BuildDatabase) -> None:
+    squads = {(team, season): spellings for team, season, spellings in db.query(SQUADS).iter_rows()}
     found = [
         (team, season, name, player_id)
-        for team, season, name, spellings, present in db.query("from shooter_squads").iter_rows()
-        if (player_id := shooter_called(name, spellings, present))
+        for team, season, name, present in db.query("from shooter_names").iter_rows()
+        if (player_id := shooter_called(name, squads[team, season], present))
     ]
     columns = dict.fromkeys(("team", "season", "name", "player_id"), pl.String)
     names = db.query("select distinct player_id, player from squads")
@@ -76,7 +78,7 @@ ASSETS = [
         queries=[
             "from commentary",
             CLUB_NAMES,
-            "from shooter_squads",
+            "from shooter_names",
             query_file("commentary_quality").sql,
         ],
         also=["commentary_quality", "own_goals", "xg_model"],

@@ -53,10 +53,16 @@ def _between_its_clubs(
 
 
 def _by_one_club(detail: Sighting, known: list[str | None], register: Register) -> Match | None:
-    """A provider's Wimbledon is AFC Wimbledon, though the name is another club's too."""
+    """A provider's name may be another club's too, as Wimbledon is for AFC Wimbledon.
+
+    Or it may be one that a publisher gave the same club, in a league that has no results here.
+    """
     for match in register.by_day.get((detail.competition, detail.match_date), ()):
         pairs = list(zip(known, detail.names, match.pairing.teams, strict=True))
-        is_alike = all(club == team or shortens(name, team) for club, name, team in pairs)
+        is_alike = all(
+            club == team or shortens(name, team) or shortens(team, name)
+            for club, name, team in pairs
+        )
         if is_alike and not detail.days_late and any(club == team for club, _, team in pairs):
             return match
     return None

@@ -38,9 +38,11 @@ def located(sighting: Sighting, register: Register, clubs: Clubs) -> Sighting | 
 
 def sides(sighting: Sighting, clubs: Clubs) -> list[str | None]:
     """The home and away clubs. A header and its commentary name the same two, however spelt."""
+    country, find = sighting.country, clubs.find
+    home_text, away_text = sighting.home_text_name, sighting.away_text_name
     return [
-        next(filter(None, (clubs.find(sighting.country, name) for name in names)), None)
-        for names in sighting.spellings
+        find(country, sighting.home_name) or (find(country, home_text) if home_text else None),
+        find(country, sighting.away_name) or (find(country, away_text) if away_text else None),
     ]
 
 

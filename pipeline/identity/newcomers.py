@@ -28,5 +28,7 @@ class Newcomer:
         if not self.is_confirmed:
             yield from ((one, self.name) for one in self.sightings)
         elif not self.sightings[0].is_unplayed:
-            # It is a real club, but football-data may have it under another name.
-            yield self.sightings[0], self.name
+            # It is a real club, but football-data may have it under another name. Its first season
+            # gets the note, which then stays put when only later seasons are linked again.
+            played = (one for one in self.sightings if not one.is_unplayed)
+            yield min(played, key=lambda one: one.season), self.name

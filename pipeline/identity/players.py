@@ -190,10 +190,11 @@ def _named(careers: list[Career]) -> list[tuple[str, str]]:
     for career in sorted(
         dict.fromkeys(careers), key=lambda one: min(spell.first_day for spell in one.spells)
     ):
-        namesakes["-".join(name_words(career.name))].append(career)
+        name = career.name
+        namesakes["-".join(name_words(name))].append((career, name))
     named = {
-        career: (f"{stem}_{number}" if len(group) > 1 else stem, career.name)
+        career: (f"{stem}_{number}" if len(group) > 1 else stem, name)
         for stem, group in namesakes.items()
-        for number, career in enumerate(group, 1)
+        for number, (career, name) in enumerate(group, 1)
     }
     return [named[career] for career in careers]

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from operator import attrgetter
 from typing import NamedTuple
 
 from pipeline.core.competitions import COMPETITIONS
 from pipeline.identity.names import club_key
+
+DAY = attrgetter("best.match_date")
 
 
 class Sighting(NamedTuple):
@@ -114,7 +117,8 @@ class Register:
         self._by_club_day: dict[tuple[str, str, date], Match] = {}
 
     def meetings(self, pairing: Pairing) -> list[Match]:
-        return sorted(self.by_pairing.get(pairing, ()), key=lambda match: match.best.match_date)
+        matches = self.by_pairing.get(pairing, [])
+        return sorted(matches, key=DAY) if len(matches) > 1 else matches[:]
 
     def rival(self, pairing: Pairing, sighting: Sighting) -> Match | None:
         """A match that either club already has on the sighting's day, if both days are exact."""
@@ -150,5 +154,6 @@ class Register:
         pairing, day = match.pairing, match.best.match_date
         self.by_day[pairing.competition, day].append(match)
         if not (match.best.days_late or match.best.is_off):
-            for club in (pairing.home_team, pairing.away_team):
-                self._by_club_day[match.best.country, club, day] = match
+            country = match.best.country
+            self._by_club_day[country, pairing.home_team, day] = match
+            self._by_club_day[country, pairing.away_team, day] = match

@@ -21,8 +21,8 @@ LINKS = dict.fromkeys((*KEY, "match_id", *Pairing._fields), pl.String()) | {
 
 
 class Identities(NamedTuple):
-    # Each with its match, if it has one, and its `rank` among that match's, most trusted first.
-    sightings: pl.DataFrame
+    # The match of each sighting that has one.
+    links: pl.DataFrame
     club_names: pl.DataFrame
     unmatched: pl.DataFrame
 
@@ -40,9 +40,8 @@ def identify(
     ordered = sightings.sort("last_copy", "match_date", "source_id", descending=True)
     is_described = pl.all_horizontal(pl.col("home_name", "away_name").is_not_null())
     linker = Linker(clubs)
-    linker.link(
-        list(map(Sighting._make, ordered.filter(is_described).select(Sighting._fields).iter_rows()))
-    )
+    columns = (column.to_list() for column in ordered.filter(is_described).select(Sighting._fields))
+    linker.link(list(map(Sighting._make, zip(*columns, strict=True))))
     for known in known_names:
         if not clubs.find(known["country"], known["name"]):
             clubs.learn(known["country"], known["name"], known["club"])
@@ -60,13 +59,11 @@ def identify(
         for match_id, match in linker.register.identified()
         for place, one in enumerate(match.sightings)
     ]
-    linked = sightings.join(pl.DataFrame(links, LINKS, orient="row"), on=KEY, how="left")
-    as_linked = {name: pl.coalesce(f"{name}_right", name) for name in Pairing._fields[:3]}
     undescribed = ordered.filter(~is_described, pl.col("status").ne_missing("postponed"))
     unmatched = pl.DataFrame(list(_unmatched(linker, undescribed)), UNMATCHED, orient="row")
     names = dict.fromkeys(("country", "name", "club"), pl.String)
     return Identities(
-        linked.with_columns(**as_linked).drop("^.*_right$"),
+        pl.DataFrame(links, LINKS, orient="row"),
         pl.DataFrame(sorted(clubs.spellings()), names, orient="row"),
         unmatched.join(sightings, on=KEY).select(
             "kind",

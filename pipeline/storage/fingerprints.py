@@ -83,8 +83,8 @@ class Fingerprints:
     def changed_matches(self, name: str, work: str) -> Iterator[None]:
         """As `changed`, with a part for each match in `work`, a batch at a time to bound memory.
 
-        Each batch is stashed as `changed`, and the first time there is one even if it is empty.
-        There are too many matches to keep with the rest, so they have a table of their own.
+        Each batch is stashed as `changed`. There are too many matches to keep with the other
+        fingerprints, so they have a table of their own.
         """
         db, held = self._db, f"private.{name}_fingerprints"
         db.stash(
@@ -100,7 +100,10 @@ class Fingerprints:
             where (wanted.digest = held.digest) is not true""",
         )
         batches = db.column("select distinct batch from batches order by 1")
-        for batch in batches or [0] * (not db.has(name)):
+        if not batches and not db.has(name):
+            # With no match to work on, one empty batch is still needed to create the tables.
+            batches = [0]
+        for batch in batches:
             db.stash("changed", f"select match_id from batches where batch = {batch}")
             db.replace(held, "select match_id, null as digest from changed", MATCH_IS_CHANGED)
             yield

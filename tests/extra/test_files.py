@@ -29,8 +29,10 @@ def linked(*files):
         read(text).sightings.with_columns(first_copy=n, last_copy=n) for n, text in enumerate(files)
     )
     no_text = dict.fromkeys(("home_text_name", "away_text_name"), pl.lit(None, pl.String))
-    found = identify(pl.concat(copies).with_columns(**no_text), Clubs([], []), [], [])
-    return found.sightings.sort("match_date"), found.unmatched["reason"].to_list()
+    sightings = pl.concat(copies).with_columns(**no_text)
+    found = identify(sightings, Clubs([], []), [], [])
+    rows = sightings.drop("stage").join(found.links, on=["source", "source_id"], how="left")
+    return rows.sort("match_date"), found.unmatched["reason"].to_list()
 
 
 def play_offs(sightings):

@@ -1,5 +1,5 @@
--- Each name that a club's commentaries give in a season, with the squad's spellings, and the ids of
--- those who played in every match with a sheet in which he had an attempt.
+-- Each name that a club's commentaries give in a season, with the ids of those who played in every
+-- match with a sheet in which he had an attempt.
 with
     shots as (
         select distinct match_id, team, season, player as name
@@ -15,10 +15,8 @@ with
         qualify count(*) = max(count(*)) over (partition by team, season, name)
     )
 
-select team, season, name, squad.spellings, coalesce(present.ids, []) as present
+select team, season, name, coalesce(present.ids, []) as present
 from (select distinct team, season, name from shots)
-inner join (
-    select team, season, list([player_id, name]) as spellings from squads group by all
-) as squad using (team, season)
+semi join squads using (team, season)
 left join (select team, season, name, list(player_id) as ids from present group by all) as present
     using (team, season, name)
