@@ -99,6 +99,8 @@ def test_each_asset_reads_the_assets_that_point_to_it_and_no_others(user, monkey
 
     building = []
     monkeypatch.setattr(Database, "expanded", spy)
+    # A helper that an earlier asset has shared would hide the tables behind it.
+    monkeypatch.setattr(BuildDatabase, "share", BuildDatabase.stash)
     for asset in graph.TABLES:
         monkeypatch.setitem(graph.ASSETS, asset.name, watched(asset))
     user.archives(
