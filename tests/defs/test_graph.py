@@ -12,6 +12,7 @@ from pipeline.core.reference import PACKAGE
 from pipeline.definitions import defs
 from pipeline.defs import graph
 from pipeline.defs.metadata import describe_column, markdown_table
+from pipeline.storage.build import BuildDatabase
 from pipeline.storage.queries import FILES, names_read, query_file
 from pipeline.storage.warehouse import Database, Warehouse
 from tests.support import (
