@@ -178,7 +178,7 @@ def load(
         if is_export and new:
             linked = sum(bool(one.bet.home_team) for one in loaded.new.values())
             lines.append(
-                f"{linked:,} of the new ones are on matches that xgbet knows. Each keeps Betfair's "
+                f"xgbet knows the match of {linked:,} of the new ones. Each keeps Betfair's "
                 f"result, less commission at {settings.commission_at(exported_bets.FIRM):.1%}."
             )
 

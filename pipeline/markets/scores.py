@@ -5,9 +5,10 @@ wins by two goals or more that finish closer, since Poisson counts give too many
 changes neither the result nor which side of 2.5 the total falls.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -102,6 +103,15 @@ class Scores:
                 chances[CLOSER[0][score], CLOSER[1][score]] += moved[score]
         chances[:2, :2] += LOW_SCORE_SHIFT[:2, :2, None] * self.shift[rows]
         return chances
+
+
+def halfway(price: Mapping[str, Any], returned: Mapping[str, Any]) -> dict[str, Any]:
+    """The rates at a neutral ground, from a match's and its return's, as numbers or columns."""
+    rates = {
+        "home_rate": (price["home_rate"] * returned["away_rate"]) ** 0.5,
+        "away_rate": (price["away_rate"] * returned["home_rate"]) ** 0.5,
+    }
+    return rates | ({"rho": (price["rho"] + returned["rho"]) / 2} if "rho" in price else {})
 
 
 def require_rates(*rates: float) -> None:

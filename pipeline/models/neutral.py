@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from pipeline.markets.scores import halfway
 from pipeline.models.base import Model
 
 RETURN_MATCH = " (return)"
@@ -19,19 +20,18 @@ def rates_by_ground(model: Model, history: pl.DataFrame, fixtures: pl.DataFrame)
     returns = neutral.rename(_other_side).with_columns(pl.col("match_id") + RETURN_MATCH)
     rates = model.rates(history, pl.concat([fixtures, returns.select(fixtures.columns)]))
     is_return = pl.col("match_id").str.ends_with(RETURN_MATCH)
-    returned = rates.filter(is_return).select(
-        pl.col("match_id").str.strip_suffix(RETURN_MATCH),
-        home_rate_away=pl.col("away_rate"),
-        away_rate_at_home=pl.col("home_rate"),
+    returned = rates.filter(is_return).with_columns(
+        pl.col("match_id").str.strip_suffix(RETURN_MATCH)
     )
-    halfway = rates.join(returned, on="match_id").with_columns(
-        home_rate=(pl.col("home_rate") * pl.col("home_rate_away")).sqrt(),
-        away_rate=(pl.col("away_rate") * pl.col("away_rate_at_home")).sqrt(),
+    both = rates.join(returned, on="match_id", suffix=RETURN_MATCH)
+    own, theirs = (
+        {name: pl.col(name + suffix) for name in rates.columns} for suffix in ("", RETURN_MATCH)
     )
+    at_neither = both.with_columns(**halfway(own, theirs)).select(rates.columns)
     at_home = rates.remove(is_return).join(
         neutral, on="match_id", how="anti", maintain_order="left"
     )
-    return pl.concat([at_home, halfway.select(rates.columns)], how="vertical_relaxed")
+    return pl.concat([at_home, at_neither], how="vertical_relaxed")
 
 
 def _other_side(column: str) -> str:

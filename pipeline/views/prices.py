@@ -3,13 +3,13 @@
 import json
 from collections.abc import Sequence
 from datetime import date
-from math import sqrt
 from typing import TYPE_CHECKING
 
 from pipeline.betting.holds import KNOWS_THE_ELEVENS
 from pipeline.core import clock
 from pipeline.core.competitions import EXTRA_LEAGUES
 from pipeline.core.errors import XgbetError
+from pipeline.markets.scores import halfway
 from pipeline.storage.warehouse import Database, Row
 from pipeline.views.squads import without
 
@@ -90,7 +90,7 @@ def rates_for(
     found = _at_home(db, home, away, model, day, is_what_if=neutral)
     if found and neutral:
         returns = _at_home(db, away, home, model, day, is_what_if=True)
-        found = [_halfway(found[0], one) for one in returns]
+        found = [found[0] | halfway(found[0], one) for one in returns]
     if not found:
         advice = "Try another --model, or --as-of a day when both were playing."
         if model == KNOWS_THE_ELEVENS:
@@ -132,15 +132,6 @@ def _at_home(
         .select("home_rate", "away_rate", "rho", "narrowing", "uncertainty")
         .to_dicts()
     )
-
-
-def _halfway(price: Row, returned: Row) -> Row:
-    """The rule of `models/neutral.py`, for one stored price and that of the return match."""
-    return price | {
-        "home_rate": sqrt(price["home_rate"] * returned["away_rate"]),
-        "away_rate": sqrt(price["away_rate"] * returned["home_rate"]),
-        "rho": (price["rho"] + returned["rho"]) / 2,
-    }
 
 
 def _models(db: Database) -> "Models":
