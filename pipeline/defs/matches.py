@@ -17,6 +17,12 @@ TO_LINK = f"""
     select {", ".join(Sighting._fields)} from merged_sightings
     where season[:4]::integer in (select season[:4]::integer - unnest([0, 1]) from changed)
 """
+# Clubs take football-data's spelling in every season, even if only its fixtures have it.
+FIXTURE_NAMES = """
+    select name from (select source, unnest([home_name, away_name]) as name from merged_sightings)
+    where source in ('fixtures', 'football-data')
+    group by name having bool_and(source = 'fixtures') order by name
+"""
 KEPT_NAMES = f"""
     select country, name, club, bool_or(status = 'played') as has_played
     from club_names join (
@@ -50,7 +56,7 @@ def matches(build: Build) -> None:
     db.stash("listed_deductions", deductions)
     db.stash("merged_sightings")
     typed = scores.rows(), deductions["name"].to_list()
-    inputs = aliases, typed, build.fingerprints.digests("name_evidence")
+    inputs = aliases, typed, build.fingerprints.digests("name_evidence"), db.column(FIXTURE_NAMES)
     work = "merged_sightings"
     with build.changed_seasons("matches/seasons", work, [work], inputs) as seasons:
         found = _link(db, aliases)

@@ -1,7 +1,7 @@
 """Files that come one at a time give the tables that they give all together."""
 
 import shutil
-from datetime import date
+from datetime import date, datetime
 
 from pipeline.defs.build import Build
 from pipeline.defs.graph import ASSETS, bring_up_to_date
@@ -17,9 +17,9 @@ from tests.support import fixture, fixtures, result, results, season
 TABLES = ("matches", "sightings", "club_names", "unmatched", "lineups", "player_names")
 
 
-def built(user):
+def built(user, as_of=None):
     with BuildDatabase.open(user.home) as db:
-        build = Build(db, user.home, Settings())
+        build = Build(db, user.home, Settings(), as_of)
         for name in ("matches", "lineups"):
             bring_up_to_date(build, ASSETS[name])
         return {table: db.rows(f"from {table} order by all") for table in TABLES}
@@ -58,6 +58,8 @@ def test_each_step_gives_the_tables_of_a_build_from_nothing(dagster_user, at):
         assert stepwise == (before := built(user))
     assert {"abe-abenorth_1", "abe-abenorth_2"} <= {row["player_id"] for row in before["lineups"]}
     assert [row["away_team"] for row in before["matches"]].count("LOWFIELD TOWN") == 2
+    an_hour_ago = built(user, datetime(2024, 9, 20, 17))
+    assert [row["away_team"] for row in an_hour_ago["matches"]].count("Lowfield Town") == 2
 
 
 def test_a_club_known_only_from_a_listing_does_not_capture_a_providers_spelling():
