@@ -12,6 +12,7 @@ from pipeline.storage.build import BuildDatabase
 from pipeline.storage.fingerprints import fingerprint
 from pipeline.storage.queries import query_file
 
+MERGED = "merged_sightings"
 # A season is linked together with the one before, which shows who its clubs are.
 TO_LINK = f"""
     select {", ".join(Sighting._fields)} from merged_sightings
@@ -54,36 +55,38 @@ def matches(build: Build) -> None:
         for path in (DATA / "points_deductions.csv", home.deductions)
     ).filter(_is_known(build, "date"))
     db.stash("listed_deductions", deductions)
-    db.stash("merged_sightings")
-    typed = scores.rows(), deductions["name"].to_list()
-    inputs = aliases, typed, build.fingerprints.digests("name_evidence"), db.column(FIXTURE_NAMES)
-    work = "merged_sightings"
-    with build.changed_seasons("matches/seasons", work, [work], inputs) as seasons:
-        found = _link(db, aliases)
-        others = build.fingerprints.digests(work).keys() - seasons
-        if others and set(found.club_names.rows()) != set(db.table("club_names").rows()):
-            # What was learnt of a name may hold in the other seasons too.
-            build.fingerprints.forget("matches")
-            seasons = [*seasons, *others]
-            _stash_changed(db, seasons)
-            found = _link(db, aliases)
-        db.replace(
-            "private.unmatched", found.unmatched.filter(pl.col("season").is_in(seasons)), CHANGED
-        )
+    db.stash(MERGED)
+    evidence = build.fingerprints.digests("name_evidence"), db.column(FIXTURE_NAMES)
+    inputs = aliases, scores.rows(), deductions["name"].to_list(), evidence
+    with build.changed_seasons("matches/seasons", MERGED, [MERGED], inputs) as changed:
+        linked, found = _link(build, changed, aliases)
+        unmatched = found.unmatched.filter(pl.col("season").is_in(linked))
+        db.replace("private.unmatched", unmatched, CHANGED)
         db.write("club_names", found.club_names)
         db.stash("links", found.links)
         # A correction finds its match by its clubs' names.
         corrections = (scores.rows(), found.club_names.rows()) if len(scores) else None
-        _write_seasons_that_differ(build, seasons, corrections)
+        _write_seasons_that_differ(build, linked, corrections)
     db.stash("named_deductions")
     db.write("deductions", query_file("deductions").sql)
     db.write("private.file_notes", "from unread")
 
 
-def _link(db: BuildDatabase, aliases: tuple[list[Alias], list[Alias]]) -> Identities:
+def _link(
+    build: Build, seasons: list[str], aliases: tuple[list[Alias], list[Alias]]
+) -> tuple[list[str], Identities]:
+    """Link these seasons, or all if that changes what a name means. Say which were linked."""
+    db = build.db
     kept = db.rows(KEPT_NAMES) if db.has("matches") else []
     other_names = db.query(TYPED_NAMES).rows() + [row[:2] for some in aliases for row in some]
-    return identify(db.query(TO_LINK), Clubs(*aliases), kept, other_names)
+    found = identify(db.query(TO_LINK), Clubs(*aliases), kept, other_names)
+    others = build.fingerprints.digests(MERGED).keys() - seasons
+    if not others or set(found.club_names.rows()) == set(db.table("club_names").rows()):
+        return seasons, found
+    # If this run is stopped, the next must link them all too.
+    build.fingerprints.forget("matches")
+    _stash_changed(db, every := [*seasons, *others])
+    return _link(build, every, aliases)
 
 
 def _write_seasons_that_differ(build: Build, linked: list[str], corrections: object) -> None:

@@ -35,20 +35,24 @@ def test_each_step_gives_the_tables_of_a_build_from_nothing(dagster_user, at):
     user.archives(
         results(*season("2021-08-14"), *season(days_apart=3)[:4]),
         espn_scoreboard(ties, "eng.fa"),
-        lineups(*both_sheets("2021-08-14", "Northby", "Southam")),
+        lineups(
+            *both_sheets("2021-08-14", "Northby", "Southam"),
+            *sheet("2021-10-09", "The Wicks", "The Mere", "The Wicks"),
+        ),
     )
     before = built(user)
     # A second man of one name gives the first a number, in the old season too.
     namesake = [squad("Northby")[0], *squad("Southam")[1:]]
     steps = (
-        fixtures(fixture("2024-09-21", "Westmere", "Southam")),
         results(result("2024-09-14", "Southam", "Eastwick")),
         lineups(
             *sheet("2024-08-17", "Northby", "Southam", "Northby"),
             *sheet("2024-08-17", "Northby", "Southam", "Southam", namesake),
         ),
+        # This shows who The Wicks are, and so which match their old sheet is of.
+        lineups(*sheet("2024-08-20", "Northby", "The Wicks", "The Wicks")),
         # The club that only ESPN had named takes football-data's spelling in every season.
-        fixtures(fixture("2024-09-28", "LOWFIELD TOWN", "Highfield", division="E3")),
+        fixtures(fixture("2024-09-28", "LOWFIELD TOWN", "Southam", division="FAC")),
     )
     for step in steps:
         user.archives(step)
