@@ -2,6 +2,8 @@
 -- provisional one, an exact date an estimated one, and a later copy or row an earlier one. A
 -- blank never replaces a value.
 with
+    repeated as (select source, source_id from sighting_copies group by all having count(*) > 1),
+
     ranked as (
         select
             *,
@@ -13,6 +15,7 @@ with
                     sighting_id
             ) as trust
         from sighting_copies
+        semi join repeated using (source, source_id)
     ),
 
     merged as (
@@ -32,6 +35,23 @@ with
             arg_max(document, trust) as document
         from ranked
         group by source, source_id
+        union all by name
+        -- Most sightings have one copy, and need no merging.
+        select
+            source,
+            source_id,
+            columns('^(competition|season|stage|match_date|days_late|kickoff|status|is_awarded)$'),
+            coalesce(home_name, home_text_name) as home_name,
+            coalesce(away_name, away_text_name) as away_name,
+            columns('_(text_name|goals|shots|on_target|corners|reds|provider_xg)$'),
+            copy as first_copy,
+            copy as last_copy,
+            if(match_date >= known_at::date, copy, null) as last_copy_ahead,
+            known_at as first_known_at,
+            known_at as last_known_at,
+            document
+        from sighting_copies
+        anti join repeated using (source, source_id)
     ),
 
     -- Only an extra league's results name their season, which can overrun or change its calendar.
