@@ -8,7 +8,7 @@ from pipeline.defs.build import Build, asset
 from pipeline.models.players.team_news import EFFECTS, RATINGS, TeamNews, team_news
 from pipeline.storage.fingerprints import fingerprint
 
-INPUTS = ("rated_history", "rated_fixtures", "rated_lineups", "fixture_news")
+INPUTS = ("match_history", "rated_fixtures", "rated_lineups", "fixture_news")
 NAMED = """
     select r.country, r.team, n.player, r.* exclude (country, team)
     from rated as r
@@ -35,13 +35,15 @@ def player_ratings(build: Build) -> None:
     user's news, do to each fixture.
     """
     db = build.db
-    for name in reversed(INPUTS):
+    db.share("match_history")
+    db.share("fixtures")
+    for name in ("fixture_news", "rated_fixtures", "rated_lineups"):
         db.stash(name)
     effects, ratings = [EFFECTS.to_frame()], [RATINGS.to_frame().with_columns(country=pl.lit(""))]
     for country in db.column("select distinct country from rated_fixtures order by 1"):
         inputs = [build.fingerprints.digests(name, by="country").get(country) for name in INPUTS]
         version = fingerprint(inputs, build.settings.models.informed)
-        found = build.fingerprints.once(
+        found = build.kept.once(
             "player_ratings/countries", country, partial(_rated, build, country), version
         )
         effects.append(found.effects)
@@ -54,7 +56,7 @@ def player_ratings(build: Build) -> None:
 
 def _rated(build: Build, country: str, _version: str) -> TeamNews:
     history, *rest = (build.db.history(name, country) for name in INPUTS)
-    keep = partial(build.fingerprints.once, f"player_ratings/{country}")
+    keep = partial(build.kept.once, f"player_ratings/{country}")
     return team_news(build.settings.models.informed.keeping(keep), history, *rest)
 
 
