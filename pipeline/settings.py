@@ -67,9 +67,7 @@ class Settings(DownloadSettings, BettingSettings):
     @classmethod
     def load(cls, home: Home, changes: Mapping[str, Any] | None = None) -> Self:
         """`changes` are tables of keys like the file's own, and are laid over them."""
-        file, text = str(home.settings), ""
-        if home.settings.exists():
-            text = decode(read_bytes(home.settings, MAX_SETTINGS_BYTES), file)
+        file, text = str(home.settings), _text_of(home)
         try:
             keys = tomllib.loads(text)
             settings = cls.model_validate(keys, context=home.root)
@@ -87,6 +85,14 @@ class Settings(DownloadSettings, BettingSettings):
             return cls.model_validate(keys, context=home.root)
         except ValidationError as errors:
             raise XgbetError(_explain(errors.errors()[0], keys)) from None
+
+    @classmethod
+    def alerts_alone(cls, home: Home) -> Self:
+        """For a file that does not load: the defaults, with its addresses if those can be read."""
+        try:
+            return cls(alerts=Alerts(urls=tomllib.loads(_text_of(home))["alerts"]["urls"]))
+        except (XgbetError, ValueError, RecursionError, KeyError, TypeError):
+            return cls()
 
     @property
     def bet_on(self) -> tuple[str, ...]:
@@ -163,6 +169,11 @@ def overlaid(keys: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, A
         are_tables = isinstance(value, dict) and isinstance(keys.get(key), dict)
         merged[key] = overlaid(keys[key], value) if are_tables else value
     return merged
+
+
+def _text_of(home: Home) -> str:
+    path = home.settings
+    return decode(read_bytes(path, MAX_SETTINGS_BYTES), str(path)) if path.exists() else ""
 
 
 def _explain(error: ErrorDetails, keys: Mapping[str, Any]) -> str:

@@ -14,6 +14,7 @@ from pipeline.betting.verdict import PUBLISHED
 from pipeline.core.secrets import tag_of
 from pipeline.markets.wording import describe
 from pipeline.views import status, week
+from pipeline.views.following import Following
 from pipeline.views.rows import Database, Row
 
 NEW, GONE, SETTLED, TROUBLE = "new selections", "prices gone", "bets settled", "needs attention"
@@ -71,6 +72,9 @@ def about_sources(db: Database) -> Iterator[News]:
         cause = row["error"] or "Nothing has come for over a week. Run `xgbet run`."
         key = trouble_key(f"{row['source']}: {cause}")
         yield News(key, TROUBLE, f"{row['name']}: the data is stale. {cause}")
+    if stopped := Following.of(db).warning():
+        advice = "The report's Data page says how to mend it."
+        yield News(trouble_key(stopped), TROUBLE, f"{stopped} {advice}")
 
 
 def about_failures(memory: Memory) -> Iterator[News]:

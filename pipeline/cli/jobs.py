@@ -72,11 +72,12 @@ def run(
 
     Example: xgbet run --commentary bbc
     """
+    from pipeline.defs.run import live_settings
     from pipeline.ingest.downloads.commentary import has_backlog
     from pipeline.settings import Settings
 
     home = Home.find()
-    settings = Settings.load(home).with_commentary(commentary)
+    settings = (Settings.load if as_of else live_settings)(home).with_commentary(commentary)
     offline = offline or home.is_offline
     if offline and not home.raw.exists():
         raise XgbetError(

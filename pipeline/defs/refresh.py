@@ -6,9 +6,8 @@ from contextlib import ExitStack
 from pipeline.core.home import Home
 from pipeline.defs import raw
 from pipeline.defs.graph import ASSETS, bring_up_to_date
-from pipeline.defs.run import Options, Run
+from pipeline.defs.run import Options, Run, live_settings
 from pipeline.ingest.downloads import lineups, odds_api
-from pipeline.settings import Settings
 from pipeline.storage.damage import DamageError, clear_misplaced
 
 # The raw assets that change by the hour.
@@ -17,7 +16,7 @@ SOURCES = [name for name, one in raw.RAW.items() if not one.by_season]
 
 def is_due(home: Home) -> bool:
     """Whether the feed's plan wants a look, or the elevens of a match may be out."""
-    settings = Settings.load(home)
+    settings = live_settings(home)
     return odds_api.is_due(home, settings) or (
         not home.is_offline
         and bool(lineups.elevens_due(home, settings, every=raw.bets_on_elevens(settings)))

@@ -1,7 +1,7 @@
 """What the steps of one run share."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -56,8 +56,18 @@ class Run:
             yield
         except Exception as error:
             is_live = self.options.record_bets and not self.options.as_of
-            # Damage is mended by the next attempt. Settings that cannot be read give no address.
+            # Damage is mended by the next attempt.
             if is_live and not isinstance(error, DamageError):
-                with suppress(XgbetError):
-                    send_failure(self.home, self.settings, str(error) or repr(error))
+                try:
+                    settings = self.settings
+                except XgbetError:
+                    settings = Settings.alerts_alone(self.home)
+                send_failure(self.home, settings, str(error) or repr(error))
             raise
+
+
+def live_settings(home: Home) -> Settings:
+    """For work that may be unattended, so that a mistake in the file is sent as an alert."""
+    run = Run(Options(record_bets=True), home, ExitStack())
+    with run.alerting_failure():
+        return run.settings

@@ -15,7 +15,7 @@ from pipeline.core.sources import FEED
 from pipeline.defs import raw
 from pipeline.defs.instance import UNFINISHED, clear_dead_runs, register_seasons
 from pipeline.defs.refresh import SOURCES
-from pipeline.defs.run import Options, Run
+from pipeline.defs.run import Options, Run, live_settings
 from pipeline.ingest.downloads import commentary, football_data, lineups, odds_api
 from pipeline.ingest.downloads.session import Session
 from pipeline.settings import Settings
@@ -94,7 +94,7 @@ def fixtures_changed(
     if home.is_offline:
         yield dg.SkipReason("xgbet is offline.")
         return
-    settings = Settings.load(home)
+    settings = live_settings(home)
     with Session.open(home, settings, "fixtures") as session:
         football_data.fetch_fixtures(session)
     copies = Archive(home.raw).entries(football_data.ANY_KIND, label=football_data.FIXTURES)
@@ -134,7 +134,7 @@ def odds_due(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReas
     clear_dead_runs(context.instance, home)
     if context.instance.get_run_records(dg.RunsFilter(statuses=UNDER_WAY), limit=1):
         return dg.SkipReason("Another run is under way.")
-    if odds_api.is_due(home, Settings.load(home)):
+    if odds_api.is_due(home, live_settings(home)):
         return dg.RunRequest()
     if Warehouse.open(home).settings()["as_of"]:
         return dg.SkipReason("The warehouse holds a replay.")
@@ -197,7 +197,7 @@ def _late_results_came(home: Home, settings: Settings) -> bool:
 
 
 def _weekly_run(instance: dg.DagsterInstance, home: Home) -> dg.RunRequest:
-    seasons = clock.last_seasons(Settings.load(home).downloads.history_seasons)
+    seasons = clock.last_seasons(live_settings(home).downloads.history_seasons)
     return dg.RunRequest(
         run_config=run_config(weekly.name),
         tags=register_seasons(instance, home, *seasons),

@@ -12,7 +12,7 @@ from pipeline.alerts.sending import send_failure, send_news
 from pipeline.settings import Settings
 from tests.replies import odds_event
 from tests.servers import KEY, TOKEN, Webhook, files_with_secrets
-from tests.support import result, results, season
+from tests.support import fixture, fixtures, result, results, season
 
 pytestmark = pytest.mark.usefixtures("only_bets")
 # The away side has about an even chance, and no price here is worth taking.
@@ -119,6 +119,25 @@ def test_a_failure_is_retried_and_then_told_once_a_day(user, webhook, at, capsys
     assert fail("2024-09-21 10:10", "Step 5 broke.") == ["A run failed on Sat 10:10. Step 5 broke."]
     user.set("SIMULATED", "")
     assert fail("2024-09-23 10:00", "Step 5 broke.") == []
+
+
+@pytest.mark.parametrize("command", [["run", "--offline"], ["refresh", "--if-due"], ["refresh"]])
+def test_a_mistake_in_the_settings_is_told(user, webhook, command):
+    user.archives(results(*season()))
+    user.set("xgbet.toml", f"bnak = 500\nodds_api.key = '{KEY}'\n{webhook.settings()}")
+    assert "Did you mean bank?" in user.is_refused("run", "--as-of", "2024-09-20")
+    assert webhook.take() == []
+    user.is_refused(*command)
+    [(_, text)] = webhook.take()
+    assert "bnak is not a setting" in text and KEY not in text
+
+
+def test_a_league_whose_results_have_stopped_is_told(user, webhook, at):
+    at("2025-10-15 10:00")
+    user.set("xgbet.toml", webhook.settings())
+    user.archives(results(*season()), fixtures(fixture("2025-10-18", "Northby", "Southam")))
+    user.runs()
+    assert "Results have stopped in Premier League." in "".join(text for _, text in webhook.take())
 
 
 def test_a_kill_or_damage_repeats_an_alert_and_never_loses_it(user, webhook, monkeypatch):
