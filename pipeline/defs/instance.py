@@ -23,6 +23,13 @@ CONFIG = {
     "python_logs": {"python_log_level": "INFO"},
     "retention": {kind: {"purge_after_days": 90} for kind in ("schedule", "sensor")},
 }
+# A command prints to its own terminal. Capturing that for the UI would start four more processes.
+UNCAPTURED = {
+    "compute_logs": {
+        "module": "dagster.core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    }
+}
 UNFINISHED = [
     dg.DagsterRunStatus.NOT_STARTED,
     dg.DagsterRunStatus.STARTING,
@@ -45,7 +52,7 @@ def configure(home: Home) -> Path:
 def open_instance(home: Home) -> dg.DagsterInstance:
     # Two processes must not both create Dagster's tables.
     with history.setup_lock(home):
-        instance = dg.DagsterInstance.from_config(str(configure(home)))
+        instance = dg.DagsterInstance.local_temp(str(configure(home)), overrides=UNCAPTURED)
         instance.get_dynamic_partitions(PARTITIONS)
     return instance
 
