@@ -70,7 +70,7 @@ def value_bets(build: Build) -> None:
 
 def _select_in_changed(build: Build) -> None:
     db, settings = build.db, build.settings
-    odds = f"from main.odds where {MATCH_CHANGED}"
+    odds = f"from main.odds semi join (from matches where {CHANGED}) using (match_id)"
     db.stash("offers", db.expanded(query_file("offers").sql, odds=odds))
     selections, games = zip(*(selected(build, name) for name in settings.strategies), strict=True)
     best, own = (

@@ -9,8 +9,9 @@ from pipeline.defs.build import Build, sql_asset
 from pipeline.markets.implied import market_rates
 from pipeline.storage.build import BuildDatabase
 from pipeline.storage.fingerprints import MATCH_IS_CHANGED
-from pipeline.storage.queries import query_file, with_helpers
+from pipeline.storage.queries import query_file
 
+# Given as a replacement for itself, so that its millions of rows are not copied.
 QUOTED = query_file("quoted_odds").sql
 STANDING = "select rowid as place, * from new_odds where is_offered"
 HANDICAPS = """
@@ -64,7 +65,7 @@ def odds(build: Build) -> None:
 
 
 def _rewrite_changed(db: BuildDatabase) -> None:
-    db.stash("new_odds", _reading(db, query_file("odds").sql, "quoted_odds", QUOTED))
+    db.stash("new_odds", db.expanded(query_file("odds").sql, quoted_odds=QUOTED))
     _set_aside(db, IN_DOUBTED_BOOKS, MATCH_IS_CHANGED)
     coming = "select rowid as place, * from new_odds where is_open"
     db.stash("overtaken", db.expanded("from overtaken_odds", odds=coming))
@@ -85,7 +86,7 @@ def _rewrite_changed(db: BuildDatabase) -> None:
 
 
 def _set_aside(db: BuildDatabase, prices: str, in_place_of: str) -> None:
-    db.stash("doubted", _reading(db, prices, "odds", STANDING))
+    db.stash("doubted", db.expanded(prices, odds=STANDING))
     db.replace("private.doubted_odds", "select * exclude (place) from doubted", in_place_of)
     db.execute("delete from new_odds where rowid in (select place from doubted)")
 
@@ -93,15 +94,9 @@ def _set_aside(db: BuildDatabase, prices: str, in_place_of: str) -> None:
 def _price_markets(db: BuildDatabase, matches: str) -> None:
     prices = f"from new_odds where {matches}"
     db.stash("current_books", db.expanded(query_file("current_books").sql, odds=prices))
-    books = _reading(db, query_file("market_books").sql, "odds", prices)
+    books = db.expanded(query_file("market_books").sql, odds=prices)
     fair = market_prices(db.query(db.expanded("from market_odds", odds=books)))
     db.replace("market_prices", fair.join(db.query(MARKET_TIMES), "match_id", "left"), matches)
-
-
-def _reading(db: BuildDatabase, sql: str, name: str, rows: str) -> str:
-    """The query with `rows` as the table `name`. They are so many that a copy would be slow."""
-    query = with_helpers(sql, {*db.stashed, name})
-    return f"with {name} as not materialized ({rows}) from ({query})"
 
 
 def _market_rates(prices: pl.DataFrame) -> pl.DataFrame:

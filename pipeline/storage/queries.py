@@ -57,5 +57,9 @@ def with_helpers(sql: str, stored: Collection[str] = (), **replaced: str) -> str
     if not texts:
         return sql
     needs = {name: sorted(names_read(text) & known) for name, text in texts.items()}
-    steps = (f"{name} as (\n{texts[name]}\n)" for name in TopologicalSorter(needs).static_order())
+    # A replacement is mostly a filter on a large table, which is quicker to repeat than to copy.
+    steps = (
+        f"{name} as {'not materialized ' * (name in replaced)}(\n{texts[name]}\n)"
+        for name in TopologicalSorter(needs).static_order()
+    )
     return f"with {', '.join(steps)}\nfrom (\n{sql}\n)"
