@@ -74,7 +74,8 @@ def season_odds(build: Build) -> None:
         simulations, notes = [], []
         for country in (one for one in countries if one in wanted):
             members = db.query(LATEST_MEMBERS, country=country)
-            found = prospects(db, members, model, settings, date.max, build.facts["today"])
+            resuming = model.keeping(partial(build.kept.once, f"season_odds/{country}"))
+            found = prospects(db, members, resuming, settings, date.max, build.facts["today"])
             for division, simulation, note in found:
                 simulations += [partial(club_rows, simulation)] if simulation else []
                 notes.append((division.competition, division.season, note, bool(simulation)))
