@@ -2,27 +2,26 @@ import gc
 import os
 import shutil
 import socket
+from collections import deque
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
 from pipeline.cli import jobs
-from pipeline.core import clock
+from pipeline.core import clock, cores
 from pipeline.core.home import Home
-from pipeline.defs import graph, prices, refresh
+from pipeline.defs import refresh
 from pipeline.defs.run import Options
 from pipeline.storage import build
 from pipeline.storage.warehouse import Warehouse
+from tests.builds import build_from, build_only
 from tests.servers import OddsServer, Webhook
 from tests.support import User, finished, in_a_process, run_without_dagster
 
 REAL_DATA = os.environ.get("XGBET_REAL_DATA", "")
-PRICED = {"division_steps", "player_ratings"}
-for table in graph.TABLES:
-    if PRICED.intersection(graph.parents(table)) and table.name != "problems":
-        PRICED.add(table.name)
 
 
 def pytest_configure():
@@ -32,6 +31,12 @@ def pytest_configure():
         # Every core has a worker already, so more threads would only get in each other's way.
         connect = build._connect
         build._connect = lambda folder: connect(folder).execute("set threads = 1")
+        cores.MOST_WORKERS = 1
+
+
+def pytest_collection_finish():
+    # Modules and tests last for the whole run, so no collection needs to look at them.
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):
@@ -65,59 +70,58 @@ def dagster_user(tmp_path):
     return User(Home(tmp_path / "home"))
 
 
+@pytest.fixture(autouse=True)
+def warehouse_stays_open(monkeypatch):
+    """DuckDB takes 30 ms to open a file, but none to connect again to one that is still open."""
+    latest, connect = deque(maxlen=1), Warehouse.__init__
+
+    def connect_and_keep(warehouse, path):
+        connect(warehouse, path)
+        latest.append(warehouse)
+
+    monkeypatch.setattr(Warehouse, "__init__", connect_and_keep)
+
+
 @pytest.fixture(scope="session")
-def empty_build(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("empty"))
-    refresh.download_and_build(home, Options(offline=True), sources=(), seasons=())
+def empty_build(shared_folder):
+    home = Home(shared_folder / "empty")
+    with FileLock(shared_folder / "empty.lock"):
+        if not home.warehouse.exists():
+            refresh.download_and_build(home, Options(offline=True), sources=(), seasons=())
     return home.derived
 
 
 @pytest.fixture
-def user(dagster_user, empty_build, monkeypatch):
-    """A first build starts from empty tables, which spares it the assets that have no input."""
+def built_assets(request):
+    mark = request.node.get_closest_marker("builds")
+    return mark.args if mark else ()
 
-    def run(home, *job, **options):
-        if not (home.derived / "build.checksums").exists():
-            shutil.copytree(empty_build / "build", home.derived / "build", dirs_exist_ok=True)
-            shutil.copy(empty_build / "build.checksums", home.derived)
-        return run_without_dagster(home, *job, **options)
 
-    monkeypatch.setattr(jobs, "_run", run)
+@pytest.fixture
+def user(dagster_user, empty_build, built_assets, monkeypatch):
+    """Their builds go without Dagster, and follow the test's `builds` mark."""
+    monkeypatch.setattr(jobs, "_run", run_without_dagster)
+    monkeypatch.setattr(refresh, "download_and_build", partial(build_from, empty_build))
+    if built_assets:
+        build_only(monkeypatch, built_assets)
     return dagster_user
 
 
-def leave_out(monkeypatch, names):
-    """These assets stay empty in builds without Dagster."""
-    bring_up_to_date = refresh.bring_up_to_date
-
-    def unless_left_out(build, one):
-        if one.name not in names:
-            return bring_up_to_date(build, one)
-        build.current.add(one.name)
-        return graph.Outcome("", False, [])
-
-    monkeypatch.setattr(refresh, "bring_up_to_date", unless_left_out)
-    monkeypatch.setattr(User, "unbuilt", User.unbuilt | names)
-
-
 @pytest.fixture
-def unpriced(user, monkeypatch):
-    """For tests of what is read and linked: builds leave out ratings, prices and bets."""
-    leave_out(monkeypatch, PRICED | {"season_odds"})
-    return user
+def once(user, built_assets, shared_folder):
+    """Take the user through steps that start from no home. Later tests get a copy of the result."""
 
+    def take(steps):
+        saved = shared_folder / "-".join((steps.__module__, steps.__qualname__, *built_assets))
+        with FileLock(f"{saved}.lock"):
+            if saved.exists():
+                shutil.copytree(saved, user.home.root, symlinks=True)
+            else:
+                steps(user)
+                shutil.copytree(user.home.root, saved, symlinks=True)
+        return user
 
-@pytest.fixture
-def only_bets(monkeypatch):
-    """For tests of betting: builds leave out the models and tables that no strategy uses."""
-    reprice = prices._reprice
-
-    def if_used(build, models):
-        used = {strategy.model for strategy in build.settings.strategies.values()}
-        reprice(build, {n: m for n, m in models.items() if n in {*used, "informed", "confirmed"}})
-
-    monkeypatch.setattr(prices, "_reprice", if_used)
-    leave_out(monkeypatch, {"season_odds", "model_scores", "team_ratings", "player_xg"})
+    return take
 
 
 @pytest.fixture

@@ -12,8 +12,11 @@ import sys
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import permutations
+from typing import NamedTuple
 
+import pytest
 from markupsafe import Markup
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from pipeline.cli import jobs
@@ -23,10 +26,10 @@ from pipeline.core.errors import XgbetError
 from pipeline.core.files import write_atomically
 from pipeline.core.home import Home
 from pipeline.definitions import defs
-from pipeline.defs import raw
+from pipeline.defs import raw, refresh
+from pipeline.defs.connections import kept_open
 from pipeline.defs.graph import OWNERS, tables_read
 from pipeline.defs.instance import open_instance, register_seasons
-from pipeline.defs.refresh import download_and_build
 from pipeline.defs.run import Options
 from pipeline.defs.triggers import run_config
 from pipeline.report.addresses import link
@@ -34,11 +37,28 @@ from pipeline.report.document import document
 from pipeline.storage.build import BuildDatabase
 from pipeline.storage.warehouse import Warehouse
 
+# Made once, since `CliRunner.invoke` would read every command's signature again on each call.
+XGBET = get_command(app)
+# The asset that each of these commands shows.
+SHOWN_BY = {
+    "bets": "selections",
+    "ledger": "ledger",
+    "players": "player_xg",
+    "status": "problems",
+    "table": "league_tables",
+}
 # The assets that the latest build without Dagster computed.
 COMPUTED = []
 CLUBS = ("Northby", "Southam", "Eastwick", "Westmere")
 SEASON_HEADER = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HST,AST,B365H,B365D,B365A"
 FIXTURES_HEADER = "Div,Date,Time,HomeTeam,AwayTeam,B365H,B365D,B365A"
+
+
+class Printed(NamedTuple):
+    stdout: str
+    stderr: str
+    # Both, in the order in which they were written.
+    output: str
 
 
 @dataclass
@@ -61,11 +81,14 @@ class User:
 
     def types(self, *words):
         environment = {"XGBET_HOME": str(self.home.root), "COLUMNS": "80"}
-        result = CliRunner().invoke(
-            app, list(map(str, words)), env=environment, catch_exceptions=False
-        )
-        assert result.exit_code == 0, result.output
-        return result
+        with CliRunner().isolation(env=environment) as streams:
+            with pytest.raises(SystemExit) as exited:
+                XGBET.main(list(map(str, words)), prog_name="xgbet")
+            sys.stdout.flush()
+            sys.stderr.flush()
+            printed = Printed(*(one.getvalue().decode().replace("\r\n", "\n") for one in streams))
+        assert not exited.value.code, printed.output
+        return printed
 
     def is_refused(self, *words):
         try:
@@ -88,6 +111,7 @@ class User:
         return self.types("run", "--offline", *(["--as-of", as_of] if as_of else []))
 
     def sees(self, *words):
+        assert SHOWN_BY.get(words[0]) not in self.unbuilt
         return json.loads(self.types(*words, "--format", "json").stdout)
 
     def rows(self, sql, **parameters):
@@ -128,7 +152,7 @@ run_with_dagster = jobs._run
 def run_without_dagster(home, job, seasons, **options):
     """The same steps and checks, without Dagster's bookkeeping or the report."""
     config = run_config(job, options)["resources"]["options"]["config"]
-    errors, COMPUTED[:] = download_and_build(
+    errors, COMPUTED[:] = refresh.download_and_build(
         home, Options(**config), raw.RAW, clock.seasons_between(*seasons)
     )
     return raw.advice(errors) if errors else None
@@ -136,7 +160,7 @@ def run_without_dagster(home, job, seasons, **options):
 
 def launch(user, job="weekly", seasons=("2024-25", "2024-25"), **options):
     """A run as the Dagster UI would launch it. `job` is a job's name or a selection of assets."""
-    with open_instance(user.home) as instance:
+    with kept_open(), open_instance(user.home) as instance:
         definition = defs.resolve_job_def(job if isinstance(job, str) else "backfill")
         if not isinstance(job, str):
             options["asset_selection"] = sorted(job.resolve(defs.resolve_asset_graph()))

@@ -106,6 +106,7 @@ def one_line(text):
     return " ".join(unescape(text).split())
 
 
+@pytest.mark.builds("selections", "ledger_splits", "strategy_records", "problems")
 def test_every_surface_gives_the_whole_reporting_records_verdict(user, at):
     at("2021-02-01 12:00")
     user.set(

@@ -99,6 +99,7 @@ sys.exit(" ".join({{"polars", "pipeline.core.section", "scipy", "dagster"}} & se
     assert max(map(len, done.stdout.splitlines())) <= 80
 
 
+@pytest.mark.builds("selections", "strategy_records", "problems")
 def test_a_price_is_judged_as_it_would_be_once_imported(user, at):
     user.set("xgbet.toml", SETTINGS)
     at("2024-09-20 12:00")

@@ -162,6 +162,7 @@ def test_the_notebook_api(demo_home, monkeypatch):
         xgbet.table("matches")
 
 
+@pytest.mark.builds("fixture_prices")
 def test_a_country_with_no_results_is_not_priced(user):
     upcoming = [
         fixture("2099-08-15", "Northby", "Southam"),
@@ -191,6 +192,7 @@ def test_price_stakes_what_the_weekly_run_does(demo):
         assert staked == ({selection: stake} if stake else {})
 
 
+@pytest.mark.builds("matches")
 def test_price_stakes_from_the_users_bank(user):
     user.set("xgbet.toml", "bank = 500")
     # The published example: 0.4 points of 100 on QPR.
@@ -223,6 +225,7 @@ def test_the_notebook_api_takes_dates_as_they_come_and_names_mistakes(demo_home,
             mistake()
 
 
+@pytest.mark.builds("ledger_splits", "strategy_records", "league_tables")
 def test_an_export_keeps_its_header_and_its_warning(user):
     user.imports(results(*season("2015-08-15")))
     assert user.types("ledger", "--book", "real", "-f", "csv").stdout.startswith("bet_id,book,")
@@ -231,6 +234,7 @@ def test_an_export_keeps_its_header_and_its_warning(user):
     assert "no results for 2016-17" in user.types("table", "--season", "2016-17").stderr
 
 
+@pytest.mark.builds("strategy_records")
 def test_the_no_model_line_pays_commission_too(user):
     user.set("xgbet.toml", "bookmakers = ['Bet365', 'Betfair Exchange']")
     firms = ",".join(f"{firm}{result}" for firm in ("Avg", "Max", "BFE", "PSC") for result in "HDA")

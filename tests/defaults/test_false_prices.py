@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("problems")
 SATURDAY = "2024-09-21"
 MARKET = (2.3, 3.3, 3.1)
 HEADER = "Div,Date,Time,HomeTeam,AwayTeam," + ",".join(
@@ -33,7 +33,6 @@ OWN = {
 }
 
 
-@pytest.mark.usefixtures("unpriced")
 def test_a_false_book_is_set_aside_with_its_reason(user, at):
     at("2024-09-20 18:00")
     rows = [
@@ -51,7 +50,6 @@ def test_a_false_book_is_set_aside_with_its_reason(user, at):
     assert "from Average, Bet365" in said["H9 v A9"]
 
 
-@pytest.mark.usefixtures("unpriced")
 def test_an_own_price_in_any_market_is_held_against_the_match_odds(user, at):
     at("2024-09-20 18:00")
     listed = [f"E1,{SATURDAY},15:00,H{n},A{n},,,,,,,2.3,3.3,3.1" for n in range(len(OWN))]
@@ -63,6 +61,7 @@ def test_an_own_price_in_any_market_is_held_against_the_match_odds(user, at):
     assert len(user.problems("odds set aside")) == 4
 
 
+@pytest.mark.builds("selections")
 def test_an_own_price_that_nothing_can_check_is_held_if_it_is_absurd(user, at):
     at("2024-09-20 18:00")
     header = "competition,date,home_team,away_team,market,selection,odds"
@@ -72,7 +71,6 @@ def test_an_own_price_that_nothing_can_check_is_held_if_it_is_absurd(user, at):
     assert user.sees("ledger", "--book", "paper") == []
 
 
-@pytest.mark.usefixtures("unpriced")
 def test_a_handicap_must_fit_the_match_odds(user):
     header = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,AvgH,AvgD,AvgA,AHh,AvgAHH,AvgAHA,B365AHH,B365AHA"
     lines = (-1.25, 2.75, 1.25, -2)
@@ -88,7 +86,7 @@ def test_a_handicap_must_fit_the_match_odds(user):
     assert len(user.problems("odds set aside")) == 3
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("odds")
 def test_the_average_is_the_close_once_pinnacles_prices_are_stale(user):
     header = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,PSCH,PSCD,PSCA,AvgCH,AvgCD,AvgCA"
     rows = [f"SC0,{on},H{on},A{on},1,0,2,4,4,2.5,4,2.857" for on in ("2025-07-22", "2025-07-23")]
@@ -97,6 +95,7 @@ def test_the_average_is_the_close_once_pinnacles_prices_are_stale(user):
     assert [close for (close,) in closes] == pytest.approx([0.5, 0.4], abs=1e-4)
 
 
+@pytest.mark.builds("fixture_prices", "ledger", "league_tables", "problems")
 def test_an_awarded_match_counts_in_the_table_and_teaches_no_model(user):
     played = season()[:10]
     forfeit = result("2024-10-26", "Westmere", "Southam", (0, 3), ("",) * 4, (9, 4, 1.4))

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import fixture, fixtures, result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections")
 LAST_SEASON = results(*season("2023-08-19"))
 OPENING_DAY = "2024-08-17"
 

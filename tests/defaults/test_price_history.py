@@ -5,7 +5,7 @@ import pytest
 from tests.replies import odds_event, odds_reply
 from tests.support import result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections")
 FRIDAY, MORNING, NOON = "2024-09-20 18:00", "2024-09-21 09:00", "2024-09-21 12:00"
 DAY, KICKOFF = "2024-09-21", "2024-09-21 15:00"
 CLUBS = [(f"Host{name}", f"Guest{name}") for name in ("ford", "bury", "wick", "mouth", "dale")]
@@ -91,6 +91,7 @@ def test_a_weekends_prices(user, at):
     assert rows(closes, VANISHED) == [(None,)], "noon is too early to be the close"
 
 
+@pytest.mark.builds("matches")
 def test_a_replayed_refresh_leaves_history_as_the_last_run_had_it(user, at):
     at("2024-09-23 09:00")
     user.archives(HISTORY, results(result("2024-09-20", "Northby", "Southam")))

@@ -8,7 +8,7 @@ import pytest
 from pipeline.storage.archive import Archive, Document
 from tests.support import commentary_csv, fixture, fixtures, match_lines, result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections")
 FRIDAY, SATURDAY, MATCH = "2024-09-20 18:00", "2024-09-21", ("Westmere", "Southam")
 HISTORY = results(*season(days_apart=3)[:10])
 OWN = "competition,date,home_team,away_team,market,selection,odds\n"
@@ -24,6 +24,7 @@ def friday(at):
 
 
 @pytest.mark.parametrize("as_of", [None, "2024-09-20 09:00"])
+@pytest.mark.builds("odds")
 def test_the_last_import_stands(user, as_of):
     typo = HISTORY.replace("Northby,Southam,0,0", "Northby,Southam,0,1")
     for files in ((HISTORY, own(3.3)), (typo, own(3.8)), (HISTORY, own(3.3))):
@@ -53,6 +54,7 @@ def test_a_file_cannot_be_known_from_the_future(user):
     assert not user.home.raw.exists()
 
 
+@pytest.mark.builds("odds")
 def test_an_archived_file_with_a_future_stamp_does_not_outrank_later_ones(user, at):
     def listed(odds):
         return fixtures(fixture(SATURDAY, *MATCH, odds=odds))
@@ -69,9 +71,13 @@ def test_an_archived_file_with_a_future_stamp_does_not_outrank_later_ones(user, 
 
 
 @pytest.mark.parametrize("day", [SATURDAY, "2042-09-21"])
-def test_a_score_from_before_kick_off_never_settles_a_bet(user, at, day):
-    user.archives(HISTORY, fixtures(fixture(SATURDAY, *MATCH)))
-    user.runs()
+@pytest.mark.builds("ledger", "problems")
+def test_a_score_from_before_kick_off_never_settles_a_bet(once, at, day):
+    def bet_on_it(user):
+        user.archives(HISTORY, fixtures(fixture(SATURDAY, *MATCH)))
+        user.runs()
+
+    user = once(bet_on_it)
     at("2024-09-21 14:00")
     told = user.archives(HISTORY + result(day, *MATCH, (0, 0)) + "\n").stderr
     assert "a score of 0-0 before its kick-off" in told

@@ -49,6 +49,7 @@ def test_a_blocking_check_fires(copy, table, check):
     assert check in [found.check.name for found in raised.value.findings if found.failures]
 
 
+@pytest.mark.builds("ledger")
 def test_a_failed_check_blocks_publication_and_names_the_rows(user, monkeypatch):
     user.imports(results(*season(), result("2024-11-09", "Northby", "Southam", odds=(9, 4, 1.4))))
     published, honest = user.sees("ledger"), bets.ledger_rows

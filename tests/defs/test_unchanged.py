@@ -22,15 +22,17 @@ MATCH = ("2024-09-21", "Westmere", "Southam")
 
 
 @pytest.fixture
-def bettor(user, at):
+def bettor(once, at):
+    def run(user):
+        user.archives(
+            results(*season("2022-08-13"), *season("2023-08-19"), *season(days_apart=3)[:10]),
+            commentary_csv(match_lines(score=(0, 0), shots=(9, 7))),
+            fixtures(fixture(*MATCH)),
+        )
+        user.runs()
+
     at("2024-09-20 18:00")
-    user.archives(
-        results(*season("2022-08-13"), *season("2023-08-19"), *season(days_apart=3)[:10]),
-        commentary_csv(match_lines(score=(0, 0), shots=(9, 7))),
-        fixtures(fixture(*MATCH)),
-    )
-    user.runs()
-    return user
+    return once(run)
 
 
 def test_new_odds_never_rebuild_the_past(bettor, at, monkeypatch):

@@ -1,5 +1,7 @@
 """The extra leagues' files, from a server on loopback."""
 
+import pytest
+
 from pipeline.ingest.downloads import football_data
 from pipeline.ingest.downloads.session import Session
 from pipeline.settings import Settings
@@ -15,6 +17,7 @@ def download(user):
     return session
 
 
+@pytest.mark.builds("ledger")
 def test_a_run_fetches_only_their_two_files(user, site, set_clock):
     set_clock("2024-09-13 18:00")
     user.set("xgbet.toml", site.settings('competitions = ["MLS"]\ncommentary = ["espn"]'))

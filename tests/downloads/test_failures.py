@@ -11,7 +11,7 @@ from pipeline.defs.triggers import fixtures_changed, run_config
 from tests.downloads.test_weekly import stock
 from tests.support import failures, launch
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections")
 SEASONS = ("2022-23", "2024-25")
 
 
@@ -57,7 +57,7 @@ def test_a_weekly_run_builds_from_what_it_has_and_then_fails(subscriber, site):
     assert not check.passed and "answered 500" in check.description
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("problems")
 def test_a_commentary_backlog_does_not_hide_a_failed_results_download(subscriber, site):
     site.faults["2223/E1"] = fail
     assert "downloads failed: results" in subscriber.is_refused("run", "--commentary", "bbc")

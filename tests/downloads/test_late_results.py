@@ -9,7 +9,7 @@ from pipeline.ingest.downloads.session import Session
 from pipeline.settings import Settings
 from tests.support import fixture, fixtures, result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections")
 
 
 def test_the_sensor_runs_when_a_late_result_frees_a_selection(user, site, set_clock):

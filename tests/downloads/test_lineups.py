@@ -51,6 +51,7 @@ def test_a_publisher_that_has_refused_is_not_asked_for_line_ups(user, site, at):
     assert not site.asked(SHEETS)
 
 
+@pytest.mark.builds("fixture_prices", "selections", "strategy_records", "problems")
 def test_the_elevens_undo_a_bet_and_confirmed_takes_no_older_price(user, site, at, webhook):
     at("2024-11-01 18:00")
     event = Event("7", "2024-11-02T15:00:00Z", "Westmere", "Eastwick", state="scheduled")

@@ -190,7 +190,7 @@ def test_a_bad_reply_gives_a_clear_message_and_loses_nothing(user, site, set_clo
     assert len(site.asked("E1.csv")) == (1 if "refusal" in message else 2)
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("matches")
 def test_a_new_season_may_be_empty_and_the_old_one_is_corrected_late(user, site, set_clock):
     def action(session):
         football_data.fetch_results(session, ["2023-24", "2024-25", "2025-26"])
@@ -251,7 +251,7 @@ def test_it_resumes_newest_first_and_a_second_publisher_fills_only_the_gaps(user
     assert [request[-1] for request in site.asked("summary")] == ["1"]
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("problems")
 def test_real_espn_replies_under_a_constructed_league_name(user, site, real_data):
     """There are no real English replies, so these are World Cup ones renamed as the FA Cup's."""
 
@@ -288,7 +288,7 @@ def test_real_espn_replies_under_a_constructed_league_name(user, site, real_data
     assert user.problems("score unknown"), "a tie that went to penalties has no 90-minute score"
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("attempts")
 def test_a_real_sporting_life_listing_with_a_constructed_commentary(user, site, real_data):
     event = Event("57537", "2019-02-10T13:30:00Z", "Tottenham Hotspur", "Leicester City", (3, 1))
     site.events = [event]

@@ -12,7 +12,6 @@ from pipeline.defs.triggers import fixtures_changed, friday_evening
 from tests.replies import Event
 from tests.support import fixture, fixtures, match_lines, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
 COMMENTARY = "/stream|/summary|/commentary"
 
 
@@ -38,15 +37,18 @@ def stock(site):
     ]
 
 
+# What follows the download is the same for every publisher, so one goes the whole way.
+@pytest.mark.builds("match_xg")
 @pytest.mark.parametrize("publisher", ["bbc", "espn", "sportinglife"])
 def test_an_empty_home_through_backfill_and_run(request, site, set_clock, publisher):
-    # What follows the download is the same for every publisher, so one goes the whole way.
     is_whole = publisher == "bbc"
-    user = request.getfixturevalue("dagster_user" if is_whole else "unpriced")
-    set_clock("2024-09-27 18:00")
+    user = request.getfixturevalue("dagster_user" if is_whole else "user")
+    # Sporting Life lists one day at a time, so its backfill comes while the season is young.
+    set_clock("2023-09-20 18:00" if publisher == "sportinglife" else "2024-09-27 18:00")
     stock(site)
     user.set("xgbet.toml", site.settings())
     told = user.types("backfill", "2023-24", "--commentary", publisher).stderr
+    set_clock("2024-09-27 19:00")
     site.requests.clear()
     told += user.types("run", "--commentary", publisher).stderr
     assert told.count("restrict automated collection") == 1
@@ -63,6 +65,7 @@ def test_an_empty_home_through_backfill_and_run(request, site, set_clock, publis
     assert not site.asked(f"{COMMENTARY}|2223/")
 
 
+@pytest.mark.builds("ledger", "problems")
 def test_one_publishers_failure_costs_only_its_own_data(user, site, set_clock):
     set_clock("2024-09-27 18:00")
     stock(site)
@@ -74,7 +77,7 @@ def test_one_publishers_failure_costs_only_its_own_data(user, site, set_clock):
     assert user.rows("select source from source_freshness where is_stale") == [("bbc",)]
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("attempts")
 def test_real_replies(user, site, set_clock, real_data):
     """Real files and streams. Only the wrapper around each month's listing is constructed."""
     set_clock("2024-07-05 12:00")

@@ -9,7 +9,7 @@ from pipeline.storage.warehouse import Warehouse
 from pipeline.views.prices import rates_for
 from tests.extra.files import fixture, fixtures, result, results, rounds
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections", "league_tables", "ledger_splits")
 DAY = "2025-02-23"
 
 

@@ -14,7 +14,7 @@ from tests.replies import odds_event
 from tests.servers import KEY, TOKEN, Webhook, files_with_secrets
 from tests.support import fixture, fixtures, result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections", "strategy_records", "problems")
 # The away side has about an even chance, and no price here is worth taking.
 MARKET = dict.fromkeys(("pinnacle", "skybet", "coral", "williamhill", "betway"), (3.6, 3.6, 1.9))
 KEPT, GONE, EARLY = [(f"Host{name}", f"Guest{name}") for name in ("ford", "bury", "wick")]

@@ -18,7 +18,6 @@ from pipeline.storage.archive import Archive
 from tests.replies import odds_event, odds_reply
 from tests.servers import KEY, TOKEN, OddsServer, files_with_secrets
 
-pytestmark = pytest.mark.usefixtures("only_bets")
 FRIDAY, SATURDAY = "2024-09-20 15:00", "2024-09-21 15:00"
 MATCH = odds_event("Northby", "Southam", SATURDAY, {"skybet": (2.1, 3.4, 3.6)})
 

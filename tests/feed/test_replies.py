@@ -119,7 +119,7 @@ def test_a_key_in_a_saved_replys_name_is_neither_shown_nor_kept(user):
     assert (KEY in copy.name, files_with_secrets(user.home.root)) == (False, [])
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("problems")
 def test_the_feed_joins_known_clubs_and_never_adds_or_alters_one(user, at):
     at(FRIDAY)
     clubs = ("Northby", "Southam", "AFC Eastwick", "Westmere")

@@ -10,7 +10,9 @@ from tests.replies import odds_event
 from tests.servers import KEY, TOKEN, files_with_secrets
 from tests.support import result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds(
+    "selections", "strategy_records", "ledger_splits", "league_tables", "problems"
+)
 SATURDAY, SUNDAY = "2024-09-21 15:00", "2024-09-22 14:00"
 FIRST, SECOND = ("Westmere", "Southam"), ("Eastwick", "Northby")
 HISTORY = results(

@@ -6,10 +6,11 @@ from tests import replies
 from tests.replies import Event
 from tests.support import commentary_csv, fixture, fixtures, match_lines, result, results, season
 
-pytestmark = pytest.mark.usefixtures("unpriced")
+pytestmark = pytest.mark.builds("match_xg", "problems")
 WITH_COMMENTARY = "select match_id from match_xg where xg_source = 'commentary' order by 1"
 
 
+@pytest.mark.builds("matches")
 def test_names_are_learnt_from_days_and_scores_and_never_from_likeness(user):
     # Each long name looks most like another club's short one.
     long_names = {
@@ -66,6 +67,7 @@ def test_three_sources_for_one_match_count_once(user):
     assert user.sees("status") == []
 
 
+@pytest.mark.builds("league_tables", "problems")
 def test_an_abandoned_match_and_a_play_off_do_not_join_the_league_match_of_the_same_score(user):
     abandoned = [
         *match_lines()[:-1],
@@ -94,6 +96,7 @@ def test_an_abandoned_match_and_a_play_off_do_not_join_the_league_match_of_the_s
     assert [row["played"] for row in user.sees("table")] == [2, 2]
 
 
+@pytest.mark.builds("league_tables", "problems")
 def test_a_postponed_match_listed_under_both_dates_is_one_and_a_cancelled_one_does_no_harm(user):
     unplayed = {"score": ("", ""), "shots": ("",) * 4}
     user.imports(
@@ -114,6 +117,7 @@ def test_a_postponed_match_listed_under_both_dates_is_one_and_a_cancelled_one_do
     assert len(user.problems("listed twice")) == 1
 
 
+@pytest.mark.builds("match_xg")
 def test_clubs_that_meet_twice_at_one_ground(user):
     meetings = [
         result(day, "Northby", "Southam", (goals, 0), division="SC0")
@@ -134,6 +138,7 @@ def test_clubs_that_meet_twice_at_one_ground(user):
     assert user.rows(WITH_COMMENTARY) == [(f"{stem}_2",)]
 
 
+@pytest.mark.builds("matches")
 def test_the_pandemic_season_runs_into_august(user):
     user.imports(
         results(
@@ -169,6 +174,7 @@ def test_a_mistake_in_the_aliases_is_named(user, aliases, message):
     assert not user.home.raw.exists()
 
 
+@pytest.mark.builds("attempts")
 def test_the_bulk_archive_with_a_match_collected_twice_and_missing_from_its_fixtures(user):
     header = "seasonType,eventId,commentaryOrder,clockDisplayValue,commentaryText,updateDateTime\n"
     lines = "".join(

@@ -9,7 +9,7 @@ from tests import replies
 from tests.replies import Event
 from tests.support import commentary_csv, fixture, fixtures, match_lines, result, results, season
 
-pytestmark = pytest.mark.usefixtures("unpriced")
+pytestmark = pytest.mark.builds("matches")
 FIRST_DAY = date(2024, 7, 27)
 DAYS = "select match_date::varchar, status from matches order by 1"
 
@@ -48,6 +48,7 @@ MATCHES = [
 ]
 
 
+@pytest.mark.builds("league_tables", "problems")
 def test_every_match_is_kept_once_under_one_id_as_the_files_grow(user):
     ids = {}
     for week in (12, 24, 25, 34, 38):
@@ -124,6 +125,7 @@ def test_a_later_file_adds_a_meeting_or_corrects_its_date(user, later_copy, days
 
 
 @pytest.mark.parametrize("day", ["2024-08-20", "2024-09-17"])
+@pytest.mark.builds("league_tables", "problems")
 def test_a_misdated_commentary_is_no_further_meeting(user, day):
     user.imports(
         results(*season(division="SC1")),
@@ -135,6 +137,7 @@ def test_a_misdated_commentary_is_no_further_meeting(user, day):
     ]
 
 
+@pytest.mark.builds("attempts")
 def test_a_commentary_that_was_saved_late_joins_the_meeting_before_it(user):
     header = "seasonType,eventId,commentaryOrder,clockDisplayValue,commentaryText,updateDateTime\n"
     lines = "".join(
@@ -151,6 +154,7 @@ def test_a_commentary_that_was_saved_late_joins_the_meeting_before_it(user):
     ]
 
 
+@pytest.mark.builds("league_tables")
 def test_a_promoted_club_keeps_its_name_and_changes_its_table(user):
     top, second = ("Nordheim", "Südau", "Ostfeld"), ("Westtal", "Preußen Au", "Altdorf")
     user.imports(

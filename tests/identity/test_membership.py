@@ -9,7 +9,7 @@ from tests.identity.test_league_shapes import round_robin
 from tests.replies import Event
 from tests.support import fixture, fixtures, result, results
 
-pytestmark = pytest.mark.usefixtures("unpriced")
+pytestmark = pytest.mark.builds("problems")
 SECOND = ("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir")
 TOP = ("Oak", "Pine", "Rowan", "Spruce", "Teak", "Yew")
 COMING = "select competition, home_team, away_team from matches where status = 'scheduled'"
@@ -83,6 +83,7 @@ def test_a_season_imported_again_with_two_clubs_respelt_keeps_their_names(user):
     assert left_out(user) == []
 
 
+@pytest.mark.builds("matches")
 def test_both_clubs_of_an_opening_match_respelt(user):
     opening = results(*league(2024)[:3])
     user.archives(results(*league(2023)), opening)
@@ -91,6 +92,7 @@ def test_both_clubs_of_an_opening_match_respelt(user):
     assert clubs(user) == set(SECOND)
 
 
+@pytest.mark.builds("matches")
 def test_a_corrected_opponent_does_not_make_two_clubs_one(user):
     rows = league(2024)
     user.archives(results(rows[0].replace("Fir", "Elm"), *rows[1:]))
@@ -129,6 +131,7 @@ def test_a_slip_in_a_year_is_set_aside_until_a_corrected_file_comes(user, year):
     assert left_out(user) == []
 
 
+@pytest.mark.builds("matches")
 def test_a_file_of_one_old_result_counts(user):
     user.archives(results(*league(2024)[:9]))
     user.archives(results(result("2014-08-16", "Alder", "Fir", division="E1")))

@@ -6,7 +6,7 @@ from tests import replies
 from tests.replies import Event
 from tests.support import commentary_csv, fixture, fixtures, match_lines, result, results, season
 
-pytestmark = pytest.mark.usefixtures("unpriced")
+pytestmark = pytest.mark.builds("problems")
 ODDS = "competition,date,home_team,away_team,market,selection,odds\n"
 # The season's last match, which is Westmere v Eastwick.
 LAST_DAY = "2024-11-02"
@@ -60,6 +60,7 @@ def test_a_misdated_cup_commentary_is_no_second_tie(user):
     assert user.problems("match left out") == ["csv: this cup match is dated 2024-08-17 elsewhere"]
 
 
+@pytest.mark.builds("matches")
 def test_a_cup_tie_may_take_the_day_of_a_league_fixture(user):
     user.imports(
         fixtures(fixture("2024-08-17", "Northby", "Eastwick")),
@@ -82,12 +83,14 @@ def test_a_club_with_no_history_is_pointed_out_before_its_first_result(user):
     assert "'Westmere Utd' is kept as a club of its own" in user.problems("new club")[0]
 
 
+@pytest.mark.builds("matches")
 def test_a_later_fixtures_file_may_switch_the_ground(user):
     user.archives(fixtures(fixture(LAST_DAY, "Eastwick", "Westmere")), as_of="2024-10-29")
     user.imports(fixtures(fixture(LAST_DAY, "Westmere", "Eastwick")))
     assert user.rows(UPCOMING) == [("Westmere", "Eastwick")]
 
 
+@pytest.mark.builds("league_tables")
 def test_a_respelt_copy_between_two_downloads_counts_no_match_twice(user):
     user.archives(results(*season()[:6]))
     user.archives(results(*season()[:6]).replace("Northby", "Northby Utd"))
@@ -111,6 +114,7 @@ def test_a_result_that_came_while_the_clock_was_ahead_is_pointed_out(user, at):
     assert len(user.problems("result from the future")) == 1
 
 
+@pytest.mark.builds("matches")
 def test_a_clash_of_days_removes_no_result_that_was_not_replaced(user):
     both = [result("2024-08-17", "Northby", away) for away in ("Southam", "Eastwick")]
     user.archives(results(*both))

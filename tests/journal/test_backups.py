@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("ledger")
 
 
 def test_the_newest_backup_is_kept_and_named_whatever_the_clock_said(user, at):

@@ -15,7 +15,7 @@ from pipeline.storage.warehouse import Warehouse
 from pipeline.views import money, records
 from tests.support import result, results
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections", "ledger_splits", "strategy_records")
 HEADER = "date,home_team,away_team,market,selection,line,side,odds,stake,bookmaker,competition,description,free_bet,cash_out,result,tags"
 # Each row, with the status and profit that were worked out for it by hand.
 MONTH = {
@@ -168,6 +168,7 @@ def test_a_balance_is_deposits_less_withdrawals_plus_profit_less_risk(punter, se
         assert row["balance"] == round(sums, 2)
 
 
+@pytest.mark.builds("selections", "league_tables", "ledger_splits", "strategy_records", "problems")
 def test_a_taken_selection_is_marked_and_shows_what_its_price_cost(punter, at):
     before = whole_warehouse(punter)
     punter.types("bet", "take", "paper-1", "--odds", "9/2", "--stake", "20", "--at", "Coral")

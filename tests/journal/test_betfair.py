@@ -7,6 +7,7 @@ from pipeline.ingest.readers.betfair import read_export
 from tests.journal.test_bank import real
 from tests.replies import betfair_export
 
+pytestmark = pytest.mark.builds("selections", "ledger_splits", "strategy_records")
 EARLY, LATE, END = "07-Sep-24 12:02:11", "07-Sep-24 16:15:03", "07-Sep-24 16:55:40"
 # Each bet's row, with its market, selection, line, status and profit after 5% commission.
 BETS = {

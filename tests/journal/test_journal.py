@@ -8,19 +8,28 @@ from tests import replies
 from tests.replies import Event
 from tests.support import fixture, fixtures, result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections")
 HISTORY = results(*season("2023-08-19"), *season(days_apart=3)[:10])
 FRIDAY, SATURDAY = "2024-09-20 18:00", "2024-09-21"
 MATCH = ("Westmere", "Southam")
 TWO_MORE_CLUBS = results(result("2024-09-14", "Newby", "Oldby", (1, 1), shots=(9, 9, 3, 3)))
 
 
-@pytest.fixture
-def bettor(user, at):
-    """On Friday evening, with Saturday's long odds on the home side archived."""
-    at(FRIDAY)
+def archive_saturdays_odds(user):
+    """They are long on the home side."""
     user.archives(HISTORY, fixtures(fixture(SATURDAY, *MATCH)))
-    return user
+
+
+@pytest.fixture
+def bettor(once, at):
+    """After Friday evening's run, which bet on Saturday's home side."""
+
+    def run(user):
+        archive_saturdays_odds(user)
+        user.runs()
+
+    at(FRIDAY)
+    return once(run)
 
 
 def book(user, *columns, name="paper"):
@@ -32,7 +41,6 @@ def book(user, *columns, name="paper"):
 
 
 def test_a_bet_is_recorded_once_and_nothing_rewrites_it(bettor, at):
-    bettor.runs()
     columns = (
         "bet_id",
         "home_team",
@@ -69,7 +77,6 @@ def test_a_bet_is_recorded_once_and_nothing_rewrites_it(bettor, at):
 
 
 def test_a_bet_waits_for_its_result_and_follows_a_correction(bettor, at):
-    bettor.runs()
     at("2025-03-01 12:00")
     bettor.runs()
     assert book(bettor, "status", "profit") == [("open", None)]
@@ -83,7 +90,6 @@ def test_a_bet_waits_for_its_result_and_follows_a_correction(bettor, at):
 
 
 def test_a_moved_match_voids_its_bet_and_can_be_bet_again(bettor, at):
-    bettor.runs()
     at("2024-10-01 13:00")
     bettor.archives(fixtures(fixture("2024-10-02", *MATCH, odds=(7, 4, 1.5))))
     bettor.runs()
@@ -102,7 +108,6 @@ def test_a_moved_match_voids_its_bet_and_can_be_bet_again(bettor, at):
 
 
 def test_an_abandoned_match_is_void_even_if_its_score_stands(bettor, at):
-    bettor.runs()
     at("2024-09-30 13:00")
     bettor.imports(
         results(result(SATURDAY, *MATCH, odds=(6, 4, 1.5))),
@@ -150,7 +155,6 @@ def test_what_is_held_back(user, at):
 
 
 def test_as_of_hides_what_came_later_and_keeps_to_the_replay_book(bettor, at):
-    bettor.runs()
     at("2025-01-01 12:00")
     bettor.archives(results(result(SATURDAY, *MATCH)))
     bettor.runs("2024-09-20 17:00")
@@ -216,7 +220,6 @@ def test_a_users_own_odds_in_any_market_are_bet_and_settled(user, at):
 
 
 def test_real_bets_are_entered_loaded_cancelled_and_exported(bettor, at):
-    bettor.runs()
     bettor.types(
         "bet",
         "add",
@@ -257,22 +260,24 @@ def test_real_bets_are_entered_loaded_cancelled_and_exported(bettor, at):
     ]
 
 
-def test_backups_rotate_and_restore_a_lost_or_damaged_journal(bettor, at):
-    bettor.set("xgbet.toml", "journal.backups = 2")
+def test_backups_rotate_and_restore_a_lost_or_damaged_journal(user, at):
+    at(FRIDAY)
+    archive_saturdays_odds(user)
+    user.set("xgbet.toml", "journal.backups = 2")
     for minute in range(3):
         at(f"2024-09-20 18:0{minute}")
-        bettor.runs()
-    backups = sorted(bettor.home.backups.iterdir())
+        user.runs()
+    backups = sorted(user.home.backups.iterdir())
     assert len(backups) == 2
     for damage in (
-        bettor.home.journal.unlink,
-        lambda: bettor.home.journal.write_bytes(b"rubbish" * 99),
+        user.home.journal.unlink,
+        lambda: user.home.journal.write_bytes(b"rubbish" * 99),
     ):
         damage()
-        assert "copy the newest file in" in bettor.is_refused("run", "--offline")
-    shutil.copyfile(backups[-1], bettor.home.journal)
-    bettor.runs()
-    assert book(bettor, "bet_id", "placed_at") == [("paper-1", "2024-09-20T18:00:00")]
+        assert "copy the newest file in" in user.is_refused("run", "--offline")
+    shutil.copyfile(backups[-1], user.home.journal)
+    user.runs()
+    assert book(user, "bet_id", "placed_at") == [("paper-1", "2024-09-20T18:00:00")]
 
 
 def test_replaying_the_real_fixture_files(user, real_data):
@@ -320,7 +325,6 @@ def test_a_weekend_has_one_cap_whichever_day_its_odds_came(user, at):
 
 
 def test_a_file_of_bets_is_not_entered_twice_once_its_matches_are_played(bettor, at):
-    bettor.runs()
     slips = "date,home_team,away_team,selection,odds,stake,competition\n"
     slips += f"{SATURDAY},Westmere,Southam,home,3,5,\n2024-09-28,westmere,eastwick,home,3,5,E0\n"
     assert "Entered 2" in bettor.types("bet", "load", bettor.write("slips.csv", slips)).stderr
@@ -337,7 +341,6 @@ def test_a_file_of_bets_is_not_entered_twice_once_its_matches_are_played(bettor,
 
 
 def test_a_bet_on_a_cup_tie_does_not_go_on_the_league_match(bettor):
-    bettor.runs()
     words = ("bet", "add", *MATCH, "away", "--odds", "6/4", "--stake", "5", "--competition", "FAC")
     assert "is not listed" in bettor.is_refused(*words)
     said = bettor.types(*words, "--date", "2024-10-09").stderr
@@ -389,20 +392,22 @@ def test_a_club_with_no_result_this_season_is_held_back_once_it_is_under_way(use
     assert book(user, "home_team") == []
 
 
-def test_a_compounding_book_stakes_from_its_own_profit_as_the_back_test_does(bettor, at):
-    bettor.set("xgbet.toml", "[strategies.published]\ncompounding = true\nmin_margin = 0.15")
-    bettor.runs()
+def test_a_compounding_book_stakes_from_its_own_profit_as_the_back_test_does(user, at):
+    at(FRIDAY)
+    archive_saturdays_odds(user)
+    user.set("xgbet.toml", "[strategies.published]\ncompounding = true\nmin_margin = 0.15")
+    user.runs()
     at("2024-09-27 18:00")
     next_match = ("2024-09-28", "Westmere", "Eastwick")
-    bettor.archives(
+    user.archives(
         results(result(SATURDAY, *MATCH, odds=(6, 4, 1.5))), fixtures(fixture(*next_match))
     )
-    bettor.runs()
+    user.runs()
     # Two points won ten at 6.0, and the top tier is 2% of 110.
-    assert book(bettor, "stake", "status") == [(2, "won"), (pytest.approx(2.2), "open")]
+    assert book(user, "stake", "status") == [(2, "won"), (pytest.approx(2.2), "open")]
     at("2024-09-30 12:00")
-    bettor.imports(results(result(*next_match, (0, 1), odds=(6, 4, 1.5))))
-    assert book(bettor, "stake", name="backtest") == [(2,), (pytest.approx(2.2),)]
+    user.imports(results(result(*next_match, (0, 1), odds=(6, 4, 1.5))))
+    assert book(user, "stake", name="backtest") == [(2,), (pytest.approx(2.2),)]
 
 
 def test_the_back_test_is_held_back_as_a_live_run_is(user):

@@ -6,7 +6,6 @@ from datetime import datetime
 
 import pytest
 
-from pipeline.core import clock
 from pipeline.core.errors import XgbetError
 from pipeline.identity.lookup import find_club
 from pipeline.journal import real_book
@@ -15,7 +14,7 @@ from pipeline.journal.store import Journal
 from pipeline.settings import Settings
 from tests.support import fixture, fixtures, result, results
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("ledger")
 HEADER = "date,home_team,away_team,selection,odds,stake"
 WON, LOST = "2024-09-14,Northby,Southam,home,2.5,10", "2024-09-14,Eastwick,Westmere,home,3,10"
 PLAYED = results(
@@ -27,17 +26,12 @@ PLAYED = results(
 
 
 @pytest.fixture
-def at(monkeypatch):
-    return lambda text: monkeypatch.setattr(clock, "now", lambda: datetime.fromisoformat(text))
-
-
-@pytest.fixture
-def bettor(user, at, monkeypatch):
+def bettor(once, at, monkeypatch):
     """The ledger is brought up to date only by an import or a run, which saves many builds."""
     at("2024-09-20 18:00")
     monkeypatch.setattr(real_book, "publish_entries", lambda home: None)
-    user.imports(PLAYED, fixtures(fixture("2024-09-28", "Westmere", "Northby", division="E1")))
-    return user
+    coming = fixtures(fixture("2024-09-28", "Westmere", "Northby", division="E1"))
+    return once(lambda user: user.imports(PLAYED, coming))
 
 
 def loading(user, headings, *lines):

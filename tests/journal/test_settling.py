@@ -10,7 +10,7 @@ from tests import replies
 from tests.replies import Event
 from tests.support import commentary_csv, fixture, fixtures, miss, result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("ledger")
 HEADER = "date,home_team,away_team,market,selection,line,side,odds,stake,bookmaker"
 DAY = "2024-09-14"
 CLOSING = "B365A,PSCH,PSCD,PSCA\n"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("selections")
 HEADER = (
     "Div,Date,Time,HomeTeam,AwayTeam,B365H,B365D,B365A,WHH,WHD,WHA,BFEH,BFED,BFEA,MaxH,MaxD,MaxA"
 )

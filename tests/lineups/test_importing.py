@@ -13,7 +13,6 @@ from tests.replies import Event
 from tests.sheets import both_sheets, lineups, sheet, squad
 from tests.support import match_lines, results, season
 
-pytestmark = pytest.mark.usefixtures("unpriced")
 # The first five of `season()`, which end 0-0, 1-1, 2-0, 0-1 and 1-0.
 FIRST = "2024-08-17", "Northby", "Southam"
 SECOND = "2024-08-24", "Northby", "Eastwick"
@@ -37,6 +36,7 @@ def with_players(club, **places):
     return players
 
 
+@pytest.mark.builds("match_xg", "problems")
 def test_every_source_joins_its_match_and_every_player_keeps_one_identity(user, at):
     at("2025-06-01 12:00")
     own = lineups(

@@ -112,6 +112,7 @@ def with_other_odds(season):
     return season.with_columns(closing.name.keep(), AvgA=early)
 
 
+@pytest.mark.builds("fixture_prices", "value_bets")
 def test_changing_the_future_changes_no_price_or_bet(user, tmp_path, monkeypatch):
     world, other = simulate(PLAN, TODAY), User(Home(tmp_path / "other"))
     build(user, world)
@@ -141,6 +142,7 @@ def test_changing_the_future_changes_no_price_or_bet(user, tmp_path, monkeypatch
     assert set(moved["model"]) == set(Models.model_fields), "every model must notice it afterwards"
 
 
+@pytest.mark.builds("fixture_prices", "value_bets")
 def test_a_run_as_of_a_day_prices_it_as_the_back_test_does(user):
     build(user, simulate(PLAN, TODAY))
     afterwards = tables(user, CUTOFF)[0]
@@ -168,6 +170,7 @@ def test_a_run_as_of_a_day_prices_it_as_the_back_test_does(user):
     assert_frame_equal(tables(user)[0], afterwards, rel_tol=1e-5, abs_tol=1e-5)
 
 
+@pytest.mark.builds("fixture_prices", "team_ratings", "ledger_splits", "strategy_records")
 def test_reused_seasons_equal_a_cold_build(user, monkeypatch):
     from pipeline.defs import bets, prices
 

@@ -31,7 +31,7 @@ def test_a_cut_at_any_byte_gives_true_rows_or_names_the_line():
     assert doubted
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("odds", "attempts")
 def test_cut_copies_imported_later_change_nothing(user):
     commentary = commentary_csv(match_lines("Northby", "Eastwick"), away="Eastwick").encode()
     other = results(result("2024-08-17", "Northby", "Eastwick"))

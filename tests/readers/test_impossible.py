@@ -78,7 +78,7 @@ def test_an_impossible_count_is_dropped_and_the_rest_stands(cells, count):
     assert note.startswith("A v B on 2024-08-17: ") and "cannot be" in note
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("matches")
 def test_a_corrected_file_mends_a_match_that_was_set_aside(user):
     def season(score):
         return results(result("2024-08-17", "A", "B", score), result("2024-08-24", "B", "A"))

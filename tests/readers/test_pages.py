@@ -37,7 +37,7 @@ def test_lines_are_found_by_their_wording(user, page):
     assert "1 new file" in user.archives(page).stderr
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("problems")
 def test_a_saved_page_finds_its_match_and_only_that(user):
     other_day = replies.commentary_page(Event(kickoff="2023-08-19T14:00:00Z"))
     user.imports(results(result("2024-08-17", "Northby", "Southam")), LAYOUTS["list"], other_day)
@@ -54,7 +54,7 @@ def test_a_page_whose_goals_do_not_add_up_is_refused(user):
     assert "goals do not add up" in user.is_refused("import", user.write("saved.html", page))
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("matches")
 def test_real_listings(user, real_data):
     user.types("import", real_data / "bbc/listings", real_data / "sportinglife")
     statuses = dict(user.rows("select status, count(*) from matches group by 1"))

@@ -226,7 +226,7 @@ def test_a_header_alone_holds_no_matches(user):
     assert "it holds no matches" in user.archives(results(), commentary_csv([])).stderr
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("matches")
 def test_archive_ids_may_be_saved_as_decimals(user):
     user.write("leagues.csv", "seasonType,seasonSlug,midsizeName\n7,league,ENG.1\n")
     user.write("teams.csv", "teamId,displayName,slug\n1,Northby,n\n2,Southam,s\n")
@@ -247,7 +247,7 @@ def test_joined_seasons_keep_their_own_handicap_columns():
     ]
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("odds")
 def test_of_two_rows_for_one_match_the_later_stands_whole(user):
     rows = (
         result("2024-08-17", "A", "B"),
@@ -273,7 +273,7 @@ LINES = [*match_lines()[:4], *match_lines()[3:]]
     [LINES * 2, LINES[:9] + LINES[2:], LINES[:1:-1] + LINES[8::-1]],
     ids=["twice", "overlapping pages", "overlapping pages, newest first"],
 )
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("attempts")
 def test_commentary_that_is_pasted_twice_counts_once(user, pasted):
     user.imports(commentary_csv(pasted))
     assert user.rows("select minute from attempts order by sequence") == [
@@ -281,7 +281,7 @@ def test_commentary_that_is_pasted_twice_counts_once(user, pasted):
     ]
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("matches")
 def test_a_final_line_after_unmarked_extra_time_is_not_the_score_at_90_minutes(user):
     lines = [
         *match_lines("Northby", "Southam", (1, 1))[:-2],
@@ -293,7 +293,7 @@ def test_a_final_line_after_unmarked_extra_time_is_not_the_score_at_90_minutes(u
     assert user.rows("select home_goals, away_goals from matches") == [(1, 1)]
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("problems")
 def test_commentary_in_another_wording_says_so(user):
     user.imports(CLEAN, commentary_csv([("9", "Reed fires wide")], away="Sankt Örn"))
     assert "in the wording that xgbet reads" in user.problems("commentary set aside")[0]

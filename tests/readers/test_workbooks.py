@@ -14,7 +14,7 @@ from pipeline.ingest.readers.sheet import Sheet
 from pipeline.storage.archive import Archive, Document
 from tests.support import miss
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("ledger")
 # A cell is text, a number, or one of these styles with a number.
 DAY, TIME, DAY_AND_TIME = 1, 2, 3
 AUGUST_17, QUARTER_TO_EIGHT = 45521, 19.75 / 24

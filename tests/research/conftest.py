@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from pipeline.cli import jobs
 from pipeline.core.home import Home
@@ -56,13 +57,15 @@ def season_file():
 
 
 @pytest.fixture(scope="session")
-def inventor(tmp_path_factory):
-    user = User(Home(tmp_path_factory.mktemp("ideas") / "home"))
-    for name, text in (FILES | {"xgbet.toml": IDEAS}).items():
-        user.set(name, text)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jobs, "_run", run_without_dagster)
-        user.imports(season_file())
+def inventor(shared_folder):
+    user = User(Home(shared_folder / "ideas" / "home"))
+    with FileLock(shared_folder / "ideas.lock"), pytest.MonkeyPatch.context() as patch:
+        if not user.home.warehouse.exists():
+            patch.setattr(jobs, "_run", run_without_dagster)
+            user.home.root.mkdir(parents=True, exist_ok=True)
+            for name, text in (FILES | {"xgbet.toml": IDEAS}).items():
+                user.set(name, text)
+            user.imports(season_file())
     return user
 
 

@@ -39,6 +39,7 @@ def test_a_model_that_fails_is_set_aside_with_its_cause_and_the_run_goes_on(inve
     assert inventor.rows("select count(*) from ledger where strategy = 'broken'") == [(0,)]
 
 
+@pytest.mark.builds("fixture_prices", "selections", "strategy_records", "problems")
 def test_the_report_explains_a_bet_by_the_users_own_model(researcher, at):
     at("2025-08-08 12:00")
     researcher.imports(fixtures(fixture("2025-08-09", "Deal", "Looe", (2.6, 3.2, 3.0))))

@@ -10,6 +10,7 @@ from pipeline.storage.warehouse import Warehouse
 from tests.support import User, results, season
 
 
+@pytest.mark.builds("value_bets")
 def test_the_calibration_table_and_the_strengths_recover_the_truth(user, tmp_path):
     world = simulate(Plan(divisions=("E1", "E2"), clubs_per_division=24), date(2025, 11, 5))
     write_files(world, tmp_path / "files")

@@ -84,6 +84,7 @@ def test_the_bet_on_it(analyst):
     assert (bet["fair_odds"], bet["limit_odds"]) == approx((1 / 0.3353, 3.28), abs=0.005)
 
 
+@pytest.mark.builds("value_bets")
 def test_rotherham_moved_to_league_one_and_two_steps_multiply(user):
     moves = (
         fixture("2019-08-17", ROTHERHAM, "Northby", division="E2"),
@@ -98,6 +99,7 @@ def test_rotherham_moved_to_league_one_and_two_steps_multiply(user):
     ) == [(2,)]
 
 
+@pytest.mark.builds("team_strengths")
 def test_the_window_holds_the_last_matches_and_the_adjustment_fades(user):
     def row(n, division, xg):
         day = date(2023, 8, 5) + timedelta(7 * n + 350 * (division == "E0"))
@@ -118,6 +120,7 @@ def test_the_window_holds_the_last_matches_and_the_adjustment_fades(user):
     ]
 
 
+@pytest.mark.builds("ledger_splits")
 def test_the_record_and_its_splits(user):
     long_odds = (
         result("2025-08-30", "Northby", "Southam", (2, 0), odds=(11, 4, 1.3)),

@@ -5,11 +5,12 @@ from pytest import approx
 
 from tests.support import commentary_csv, goal, match_lines, miss, result, results
 
-pytestmark = pytest.mark.usefixtures("unpriced")
+pytestmark = pytest.mark.builds("match_xg")
 OUTSIDE, CENTRE = (1948 + 395) / (54510 + 2712), 5149 / 29592
 MATCH = result("2024-08-17", "Northby", "Southam")
 
 
+@pytest.mark.builds("league_tables", "player_xg", "player_ratings")
 def test_match_xg_players_and_exact_points(user):
     penalty = "Penalty saved. Jo Kay (Southam) right footed shot saved in the bottom left corner."
     lines = [(5, miss("Northby")), (30, goal("Northby", "Northby 1, Southam 0")), (60, penalty)]
@@ -34,6 +35,7 @@ def test_match_xg_players_and_exact_points(user):
     )
 
 
+@pytest.mark.builds("league_tables")
 def test_expected_points_bands_are_open_below_and_closed_above(user):
     rows = [
         f"E0,{17 + n}/08/2024,H{n},A{n},0,0,{xg},1.1" for n, xg in enumerate((1.6, 1.4, 1.1, 5))
@@ -106,6 +108,7 @@ def test_a_miss_is_worth_something_by_default(user):
     ]
 
 
+@pytest.mark.builds("match_xg", "problems")
 def test_each_bad_commentary_is_set_aside_and_the_rest_carry_on(user):
     def lines(n, **options):
         return match_lines(f"H{n}", f"A{n}", **options)
@@ -137,6 +140,7 @@ def test_each_bad_commentary_is_set_aside_and_the_rest_carry_on(user):
     ) == [(21, 1), (20, 0)]
 
 
+@pytest.mark.builds("match_xg", "problems")
 def test_a_user_corrects_an_awarded_score_with_the_line_given(user):
     user.imports(
         results(result("2024-08-17", "Northby", "Southam", (0, 2))),
@@ -158,6 +162,7 @@ def test_a_user_corrects_an_awarded_score_with_the_line_given(user):
 @pytest.mark.parametrize(
     "shot", ["header from the centre of the box", "right footed shot from more than 35 yards"]
 )
+@pytest.mark.builds("attempts")
 def test_an_attempts_xg_does_not_follow_from_its_outcome(user, shot):
     is_free_kick = "yards" in shot
     before = (

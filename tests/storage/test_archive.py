@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import fixture, fixtures, result, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("odds")
 SCORES = "select home_team, away_team, match_date::varchar, home_goals, away_goals from matches order by match_date"
 
 
@@ -12,6 +12,7 @@ def files_in(home):
     return {path: path.read_bytes() for path in home.raw.rglob("*.zip")}
 
 
+@pytest.mark.builds("ledger")
 def test_importing_twice_changes_nothing(user):
     content = results(*season(), result("2024-11-09", "Northby", "Southam", odds=(9, 4, 1.4)))
     user.imports(content)
@@ -29,7 +30,6 @@ def test_the_archive_keeps_the_very_bytes(user):
         assert [packed.read(name) for name in packed.namelist()] == [content]
 
 
-@pytest.mark.usefixtures("unpriced")
 def test_a_later_copy_corrects_and_a_short_one_removes_nothing(user):
     first = [
         result("2024-08-17", "Northby", "Southam"),
@@ -62,7 +62,7 @@ def test_a_later_copy_corrects_and_a_short_one_removes_nothing(user):
     ]
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("matches")
 def test_a_damaged_file_is_named_and_a_deleted_one_is_forgotten(user):
     user.imports(results(*season()))
     kept = files_in(user.home)
@@ -79,7 +79,6 @@ def test_a_damaged_file_is_named_and_a_deleted_one_is_forgotten(user):
     assert len(user.rows(SCORES)) == 12
 
 
-@pytest.mark.usefixtures("unpriced")
 def test_weekly_copies_do_not_pile_up_and_a_price_can_change_back(user):
     def copy(odds, week):
         return results(
@@ -97,7 +96,7 @@ def test_weekly_copies_do_not_pile_up_and_a_price_can_change_back(user):
     assert user.rows(first_match) == [(2.2,)]
 
 
-@pytest.mark.usefixtures("unpriced")
+@pytest.mark.builds("matches")
 def test_of_two_copies_in_one_import_the_one_named_later_stands(user):
     user.imports(
         *(results(result("2024-08-17", "Northby", "Southam", (goals, 0))) for goals in (1, 4, 2, 3))

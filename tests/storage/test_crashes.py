@@ -12,7 +12,7 @@ from pipeline.storage import build
 from pipeline.storage.warehouse import Warehouse
 from tests.support import finished, fixture, fixtures, in_a_process, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("ledger")
 
 
 def test_a_kill_then_two_runs_at_once_with_a_notebook_open(user):
@@ -47,6 +47,7 @@ def test_a_kill_then_two_runs_at_once_with_a_notebook_open(user):
     assert len(list((user.home.derived / "snapshots").iterdir())) == 1
 
 
+@pytest.mark.builds("matches")
 def test_a_failed_copy_leaves_the_old_warehouse(user, monkeypatch):
     user.imports(results(*season()))
 

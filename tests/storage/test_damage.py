@@ -19,7 +19,7 @@ from pipeline.storage import damage
 from pipeline.storage.build import BuildDatabase
 from tests.support import User, launch, results, season
 
-pytestmark = pytest.mark.usefixtures("only_bets")
+pytestmark = pytest.mark.builds("matches")
 REBUILDING = "Some derived files were damaged or left unfinished, so they are being rebuilt."
 ADVICE = "`xgbet run --offline`"
 MATCHES = "select match_id, home_goals, away_goals from matches order by 1"
@@ -53,6 +53,7 @@ def irreplaceable(home):
     return {path: path.read_bytes() for path in home.raw.rglob("*.zip")}
 
 
+@pytest.mark.builds("selections", "league_tables", "ledger_splits", "strategy_records", "problems")
 def test_readers_name_the_cure_and_it_works(user):
     user.imports(results(*season()))
     home, snapshot = user.home, user.home.warehouse.resolve()

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 
+@pytest.mark.builds("ledger")
 def test_a_version_1_home_opens_whole(user):
     shutil.copytree(Path(__file__).with_name("format_1"), user.home.root)
     user.runs()
