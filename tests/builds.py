@@ -12,7 +12,7 @@ from pipeline.defs.refresh import download_and_build
 from tests.support import User
 
 # Each of these assets is empty if the archive has none of these rows.
-LINES, PLAYERS, NEWS = "source_lines", "source_players", "documents where kind = 'news'"
+LINES, PLAYERS, NEWS = "source_lines", "source_players", "documents where kind = 'own-news'"
 EMPTY_WITHOUT = {
     "commentary": [LINES],
     "attempts": [LINES],

@@ -19,7 +19,7 @@ def rates(user, *words):
     return row["home_rate"], row["away_rate"]
 
 
-@pytest.mark.builds("fixture_prices", "selections", "strategy_records", "problems")
+@pytest.mark.builds("fixture_prices", "selections", "player_xg", "strategy_records", "problems")
 def test_news_moves_this_weeks_prices_and_never_the_past(user, at):
     at("2024-11-01 09:00")
     user.set("xgbet.toml", SETTINGS)

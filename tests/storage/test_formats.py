@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import duckdb
+import pytest
 
 
 @pytest.mark.builds("ledger")
