@@ -1,3 +1,4 @@
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -73,8 +74,10 @@ def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("chromium is not on PATH")
+    # Chromium has an allocator of its own, which the one that CI preloads must not replace.
+    environment = os.environ | {"LD_PRELOAD": ""}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET, env=environment)
 
 
 @pytest.fixture(scope="module")
