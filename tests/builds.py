@@ -3,6 +3,7 @@
 `@pytest.mark.builds("selections", "problems")` keeps those assets and all that they are made from.
 The rest stay empty. Only the models that a strategy uses are priced, unless `fixture_prices` is
 named. The mark nearest to a test applies, and a test with none builds everything.
+A run through Dagster follows the mark only in its choice of models.
 """
 
 import shutil

@@ -91,19 +91,20 @@ def empty_build(shared_folder):
     return home.derived
 
 
-@pytest.fixture
-def built_assets(request):
-    mark = request.node.get_closest_marker("builds")
-    return mark.args if mark else ()
+@pytest.fixture(autouse=True)
+def built_assets(request, monkeypatch):
+    """Those that the test's `builds` mark names."""
+    if not (mark := request.node.get_closest_marker("builds")):
+        return ()
+    build_only(monkeypatch, mark.args)
+    return mark.args
 
 
 @pytest.fixture
-def user(dagster_user, empty_build, built_assets, monkeypatch):
-    """Their builds go without Dagster, and follow the test's `builds` mark."""
+def user(dagster_user, empty_build, monkeypatch):
+    """Their builds go without Dagster."""
     monkeypatch.setattr(jobs, "_run", run_without_dagster)
     monkeypatch.setattr(refresh, "download_and_build", partial(build_from, empty_build))
-    if built_assets:
-        build_only(monkeypatch, built_assets)
     return dagster_user
 
 

@@ -78,7 +78,8 @@ def test_the_tables_that_a_file_reads_are_those_that_a_parser_finds():
         assert parsed_tables(sql) - {"settings"} <= names_read(sql), name
 
 
-def test_each_asset_reads_the_assets_that_point_to_it_and_no_others(user, monkeypatch):
+def test_each_asset_reads_the_assets_that_point_to_it_and_no_others(dagster_user, monkeypatch):
+    user = dagster_user
     read, expanded = set(), Database.expanded
 
     def spy(db, sql, **replaced):

@@ -58,6 +58,7 @@ def test_a_weekly_run_builds_from_what_it_has_and_then_fails(subscriber, site):
 
 
 @pytest.mark.builds("problems")
+@pytest.mark.usefixtures("user")
 def test_a_commentary_backlog_does_not_hide_a_failed_results_download(subscriber, site):
     site.faults["2223/E1"] = fail
     assert "downloads failed: results" in subscriber.is_refused("run", "--commentary", "bbc")
