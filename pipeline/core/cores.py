@@ -15,18 +15,20 @@ MOST_WORKERS = 4
 IDLE_SECONDS = 3
 
 
-def side_by_side(calls: Sequence[Callable[[], Result]], *, are_long: bool = False) -> list[Result]:
-    """Their results, in order. No call may use the database.
+def workers() -> int:
+    return min(int(cpu_count()), MOST_WORKERS)
 
-    Threads overlap only inside numpy and polars. Processes overlap wholly, but take a second to
-    start, so they are for calls that `are_long`.
-    """
-    workers = min(len(calls), cpu_count(), MOST_WORKERS) or 1
-    options: dict[str, object] = {"prefer": "threads"}
-    if are_long:
-        options = {"initializer": _end_with, "initargs": (os.getpid(),)}
-        options["idle_worker_timeout"] = IDLE_SECONDS
-    return list(Parallel(workers, batch_size=1, **options)(delayed(call)() for call in calls))
+
+def in_other_processes(calls: Sequence[Callable[[], Result]]) -> list[Result]:
+    """Their results, in order. The processes take a second to start, and have no database."""
+    parallel = Parallel(
+        workers(),
+        batch_size=1,
+        idle_worker_timeout=IDLE_SECONDS,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
+    )
+    return list(parallel(delayed(call)() for call in calls))
 
 
 def _end_with(run: int) -> None:

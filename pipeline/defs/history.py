@@ -78,7 +78,9 @@ def prune(instance: dg.DagsterInstance, home: Home) -> None:
         for path in files:
             run_id = path.name.partition(".")[0]
             if run_id not in kept and not _is_held(path):
-                damage.remove(path)
+                # Deleting the run opened its database, which may have made more files since.
+                for own in path.parent.glob(f"{run_id}*"):
+                    damage.remove(own)
 
 
 def _worth_keeping(newest_first: Sequence[dg.DagsterRun]) -> Iterator[str]:

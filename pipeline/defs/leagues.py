@@ -1,11 +1,12 @@
 """League tables, and how each season will end."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from functools import partial
 
 import polars as pl
 
-from pipeline.core.cores import side_by_side
+from pipeline.core.cores import workers
 from pipeline.defs.build import CHANGED, Build, asset, sql_asset
 from pipeline.storage.fingerprints import fingerprint
 from pipeline.storage.queries import query_file
@@ -77,9 +78,11 @@ def season_odds(build: Build) -> None:
             resuming = model.keeping(partial(build.kept.once, f"season_odds/{country}"))
             found = prospects(db, members, resuming, settings, date.max, build.facts["today"])
             for division, simulation, note in found:
-                simulations += [partial(club_rows, simulation)] if simulation else []
+                simulations += [simulation] if simulation else []
                 notes.append((division.competition, division.season, note, bool(simulation)))
-        clubs = [row for rows in side_by_side(simulations) for row in rows]
+        # Threads are enough, since nearly all of a simulation is spent inside numpy.
+        with ThreadPoolExecutor(workers()) as pool:
+            clubs = [row for rows in pool.map(club_rows, simulations) for row in rows]
         db.replace("season_odds", pl.DataFrame(clubs, COLUMNS), IN_CHANGED_COUNTRY)
         db.replace("season_notes", pl.DataFrame(notes, NOTES, orient="row"), IN_CHANGED_COUNTRY)
 

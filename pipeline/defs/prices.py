@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pipeline.core import progress
-from pipeline.core.cores import side_by_side
+from pipeline.core.cores import in_other_processes
 from pipeline.defs.build import MATCH_CHANGED, Build, asset
 from pipeline.models.base import Model
 from pipeline.models.own.forecasts import ModelError
@@ -133,11 +133,9 @@ def priced(build: Build, orders: Sequence[Order]) -> pl.DataFrame:
             keep = partial(build.kept.once, f"fixture_prices/{name}/{country}")
             names.append(name)
             calls.append(partial(price, model.keeping(keep), known, own))
-    # A user's own model always comes alone, and need not be safe to run twice at once.
-    if len(orders) > 1:
-        prices = side_by_side(calls, are_long=size > MANY_PRICES)
-    else:
-        prices = [call() for call in calls]
+    # A user's own model always comes alone, and so stays in this process.
+    is_long = len(orders) > 1 and size > MANY_PRICES
+    prices = in_other_processes(calls) if is_long else [call() for call in calls]
     return pl.concat(
         frame.select(pl.lit(name).alias("model"), pl.all())
         for name, frame in [("", PRICES.to_frame()), *zip(names, prices, strict=True)]

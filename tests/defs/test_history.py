@@ -1,5 +1,4 @@
 import os
-from contextlib import nullcontext
 from pathlib import Path
 
 import dagster as dg
@@ -15,8 +14,6 @@ RESULTS = dg.AssetSelection.assets("raw_results")
 
 def test_old_runs_go_with_their_files_unless_a_season_rests_on_them(user, monkeypatch):
     monkeypatch.setenv("XGBET_OFFLINE", "1")
-    # As in the UI. A connection that is kept open leaves a deleted run's log until the next run.
-    monkeypatch.setattr("tests.support.kept_open", nullcontext)
     monkeypatch.setattr(history, "NEWEST_RUNS", 1)
     monkeypatch.setattr(history, "NEWEST_OF_EACH_JOB", 1)
     user.archives(results(*season("2023-08-19")), results(*season()))

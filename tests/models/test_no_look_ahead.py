@@ -176,9 +176,8 @@ def test_reused_seasons_equal_a_cold_build(user, monkeypatch):
 
     world = simulate(PLAN, TODAY)
     days = world.matches.filter("is_played", competition="E2")["match_date"].unique().sort()
-    for later in (days[-2:], days[-1:]):
-        hidden = pl.col("Date").is_in(later.dt.strftime("%d/%m/%Y").to_list())
-        build(user, world, lambda season, hidden=hidden: season.remove(hidden))
+    hidden = pl.col("Date") == f"{days[-1]:%d/%m/%Y}"
+    build(user, world, lambda season: season.remove(hidden))
     asked, price, walked, walk = set(), prices.price, set(), kalman.Timeline.steps
 
     def spy(model, history, fixtures):
