@@ -136,10 +136,12 @@ def priced(build: Build, orders: Sequence[Order]) -> pl.DataFrame:
     # A user's own model always comes alone, and so stays in this process.
     is_long = len(orders) > 1 and size > MANY_PRICES
     prices = in_other_processes(calls) if is_long else [call() for call in calls]
-    return pl.concat(
+    named = pl.concat(
         frame.select(pl.lit(name).alias("model"), pl.all())
         for name, frame in [("", PRICES.to_frame()), *zip(names, prices, strict=True)]
     )
+    # The last digits vary with what is priced alongside, and would pass for a change to the past.
+    return named.with_columns(pl.col(pl.Float64).round(12))
 
 
 ASSETS = [fixture_prices]
