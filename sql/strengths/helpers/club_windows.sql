@@ -1,5 +1,13 @@
 -- The totals of each club's last league matches before each day, across seasons.
 with
+    -- Decimals add up to the same total in any order, so a finished season never changes.
+    exact as (
+        select
+            * replace (xgf::decimal(15, 9) as xgf, xga::decimal(15, 9) as xga),
+            venue = 'home' as is_home
+        from adjusted_matches
+    ),
+
     running as (
         select
             competition,
@@ -14,7 +22,7 @@ with
             sum(if(is_home, 0, xga)) over recent as away_xga,
             sum(if(xg_source = 'commentary', xgf + xga, 0)) over recent as commentary_xg,
             sum((played_in != competition)::integer) over recent as adjusted_matches
-        from (select *, venue = 'home' as is_home from adjusted_matches)
+        from exact
         window
             recent as (
                 partition by competition, season, team
@@ -41,10 +49,10 @@ select
     d.is_own_division,
     coalesce(r.home_matches, 0)::integer as home_matches,
     coalesce(r.away_matches, 0)::integer as away_matches,
-    round(coalesce(r.home_xgf, 0), 9) as home_xgf,
-    round(coalesce(r.home_xga, 0), 9) as home_xga,
-    round(coalesce(r.away_xgf, 0), 9) as away_xgf,
-    round(coalesce(r.away_xga, 0), 9) as away_xga,
+    coalesce(r.home_xgf, 0)::double as home_xgf,
+    coalesce(r.home_xga, 0)::double as home_xga,
+    coalesce(r.away_xgf, 0)::double as away_xgf,
+    coalesce(r.away_xga, 0)::double as away_xga,
     round(
         coalesce(r.commentary_xg / nullif(r.home_xgf + r.home_xga + r.away_xgf + r.away_xga, 0), 0),
         9

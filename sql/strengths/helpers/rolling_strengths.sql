@@ -36,14 +36,15 @@ with
         inner join newcomer_form as n on n.competition = w.competition and n.as_of = w.as_of
     ),
 
+    -- In decimals, which give the same mean in any order.
     divisions as (
         select
             competition,
             as_of,
-            avg(home_xgf) as home_xgf,
-            avg(home_xga) as home_xga,
-            avg(away_xgf) as away_xgf,
-            avg(away_xga) as away_xga
+            avg(home_xgf::decimal(18, 12)) as home_xgf,
+            avg(home_xga::decimal(18, 12)) as home_xga,
+            avg(away_xgf::decimal(18, 12)) as away_xgf,
+            avg(away_xga::decimal(18, 12)) as away_xga
         from averages
         where is_member
         group by competition, as_of
