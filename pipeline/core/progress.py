@@ -5,18 +5,36 @@ import re
 import sys
 import time
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from io import StringIO
 from math import ceil
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from pipeline.core.secrets import without_key
 
 Item = TypeVar("Item")
 SECONDS_BETWEEN_REPORTS = 30
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_terminals: list[TextIO] = []
 
 
 def say(message: str) -> None:
-    print(printable(without_key(message)), file=sys.stderr)
+    print(printable(without_key(message)), file=_stream())
+
+
+@contextmanager
+def keep_terminal() -> Iterator[None]:
+    """Show only our own notices. Dagster prints its internal errors too, as on a full disk."""
+    _terminals.append(sys.stderr)
+    try:
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            yield
+    finally:
+        _terminals.pop()
+
+
+def _stream() -> TextIO:
+    return _terminals[0] if _terminals else sys.stderr
 
 
 def printable(text: str) -> str:
@@ -26,14 +44,14 @@ def printable(text: str) -> str:
 
 def track(items: Collection[Item], doing: str) -> Iterator[Item]:
     """Iterate under a bar with the time left, where a terminal is there to show it."""
-    if not sys.stderr.isatty() or not items:
+    if not _stream().isatty() or not items:
         yield from _logged(items, doing)
         return
     from rich import get_console, reconfigure
     from rich.progress import MofNCompleteColumn, Progress
 
-    if get_console().file is not sys.stderr:
-        reconfigure(file=sys.stderr)
+    if get_console().file is not _stream():
+        reconfigure(file=_stream())
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True) as bar:
         task = bar.add_task(doing, total=len(items))
         for item in items:

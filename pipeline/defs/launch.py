@@ -12,6 +12,7 @@ import dagster as dg
 
 from pipeline.core.errors import XgbetError
 from pipeline.core.home import HOME_VARIABLE, Home
+from pipeline.core.progress import keep_terminal
 from pipeline.definitions import defs
 from pipeline.defs import history
 from pipeline.defs.assets import DOWNLOADS_FAILED
@@ -92,6 +93,7 @@ def _attempt(
             alive(home, run_id),
             kept_open(),
             open_instance(home) as instance,
+            keep_terminal(),
         ):
             result = definition.execute_in_process(
                 instance=instance,
