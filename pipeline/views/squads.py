@@ -48,9 +48,6 @@ PLAYERS = """
     order by if($by_effect, null, xg) desc nulls last, impact desc nulls last, starts desc,
         player, team, competition
 """
-LINEUPS_OF_THE_SEASON = """
-    from main.lineups semi join (from matches where season = $season) using (match_id)
-"""
 SELECTION = itemgetter("market", "selection", "line")
 ABSENT = "{player} ({team}, who was {start_chance:.0%} likely to start)"
 NO_SHEETS = "There are no recent line-ups for {}. `xgbet import` some, or name a publisher."
@@ -156,5 +153,4 @@ def latest_sheet(db: Database, club: Row) -> date:
 def players(
     db: Database, code: str | None, season: str, team: str | None, *, by_effect: bool
 ) -> list[Row]:
-    sql = db.expanded(PLAYERS, lineups=LINEUPS_OF_THE_SEASON)
-    return db.rows(sql, code=code, season=season, team=team, by_effect=by_effect)
+    return db.rows(PLAYERS, code=code, season=season, team=team, by_effect=by_effect)
