@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from pipeline.core.arrays import Floats
-from pipeline.markets.scores import GOALS, Scores
-from pipeline.markets.selections import Selection
+from pipeline.markets.scores import Scores
+from pipeline.markets.selections import EVERY_SCORE, Selection
 
 # It has a `market`, `selection`, `line`, `side` and `odds`.
 Bet = Mapping[str, Any]
@@ -56,5 +56,5 @@ def _profits(bet: Bet) -> Floats:
 
 @cache
 def _outcomes(selection: Selection) -> tuple[Floats, Floats]:
-    won, lost = selection.shares(*np.meshgrid(GOALS, GOALS, indexing="ij"))
+    won, lost = selection.shares(*EVERY_SCORE)
     return won.ravel(), lost.ravel()

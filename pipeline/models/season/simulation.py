@@ -74,9 +74,8 @@ class Simulation:
             entrants = place.argsort(axis=0)[rules.promoted :][: rules.playoff_places]
             playoffs = Playoffs(outlook, self.playoffs_so_far, surplus[-1].astype(float), random)
             wins_playoffs[playoffs.winner(entrants, rules.playoff_rounds), np.arange(size)] = True
-        return Endings(
-            np.broadcast_to(points.astype(np.int64), place.shape), place + 1, wins_playoffs
-        )
+        points = np.broadcast_to(points, place.shape)
+        return Endings(points.astype(np.int64), place + 1, wins_playoffs)
 
     def _stretched(self) -> Outlook:
         """The clubs' share of each supremacy is stretched, and the ground's is not."""

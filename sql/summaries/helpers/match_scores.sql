@@ -7,6 +7,8 @@ with
             (home_goals > away_goals)::integer as home_won,
             (home_goals < away_goals)::integer as away_won,
             home_goals + away_goals > 2 as went_over,
+            greatest(p_home, p_draw, p_away) as top,
+            greatest(close_home, close_draw, close_away) as closing_top,
             2 - sign(home_goals - away_goals) as result
         from judged_prices
     )
@@ -27,12 +29,12 @@ select
     - ln(greatest([p_home, p_draw, p_away][result], 1e-12)) as log_loss,
     - ln([close_home, close_draw, close_away][result]) as closing_log_loss,
     (p_over - went_over::integer) ^ 2 - (close_over - went_over::integer) ^ 2 as totals_gap,
-    ([p_home, p_draw, p_away][result] = greatest(p_home, p_draw, p_away))::integer
-    as called_result,
-    (
-        [close_home, close_draw, close_away][result]
-        = greatest(close_home, close_draw, close_away)
-    )::integer as closing_called_result,
+    -- Joint favourites share the credit.
+    ([p_home, p_draw, p_away][result] = top)::integer
+    / len(list_filter([p_home, p_draw, p_away], lambda chance:chance = top)) as called_result,
+    ([close_home, close_draw, close_away][result] = closing_top)::integer
+    / len(list_filter([close_home, close_draw, close_away], lambda chance:chance = closing_top))
+    as closing_called_result,
     (likeliest_home_goals = home_goals and likeliest_away_goals = away_goals)::integer
     as called_score,
     -- Each side's goals are a Poisson count, whose likeliest value is its rate's floor.
