@@ -63,8 +63,7 @@ def value_bets(build: Build) -> None:
     ) as seasons:
         # A few seasons at a time, since every season's prices together take gigabytes.
         for first in range(0, len(seasons) or 1, SEASONS_AT_ONCE):
-            some = pl.Series("season", seasons[first : first + SEASONS_AT_ONCE], pl.String)
-            db.stash("changed", some.to_frame())
+            db.stash_changed("season", seasons[first : first + SEASONS_AT_ONCE])
             _select_in_changed(build)
 
 

@@ -164,7 +164,7 @@ class Build:
             for season, own in digests(work).items()
         }
         with self.fingerprints.changed(name, wanted) as seasons:
-            self.db.stash("changed", pl.DataFrame({"season": seasons}, {"season": pl.String}))
+            self.db.stash_changed("season", seasons)
             yield seasons
 
 

@@ -71,7 +71,7 @@ def season_odds(build: Build) -> None:
         for country, digest in results.items()
     }
     with build.fingerprints.changed("season_odds/countries", wanted) as countries:
-        db.stash("changed", pl.DataFrame({"country": countries}, {"country": pl.String}))
+        db.stash_changed("country", countries)
         simulations, notes = [], []
         for country in (one for one in countries if one in wanted):
             members = db.query(LATEST_MEMBERS, country=country)

@@ -8,7 +8,6 @@ from pipeline.identity.names import Alias, Clubs
 from pipeline.identity.register import Sighting
 from pipeline.identity.tables import Identities, identify
 from pipeline.ingest.readers.user_tables import read_aliases, read_corrections, read_deductions
-from pipeline.storage.build import BuildDatabase
 from pipeline.storage.fingerprints import fingerprint
 from pipeline.storage.queries import query_file
 
@@ -85,7 +84,7 @@ def _link(
         return seasons, found
     # If this run is stopped, the next must link them all too.
     build.fingerprints.forget("matches")
-    _stash_changed(db, every := [*seasons, *others])
+    db.stash_changed("season", every := [*seasons, *others])
     return _link(build, every, aliases)
 
 
@@ -96,14 +95,10 @@ def _write_seasons_that_differ(build: Build, linked: list[str], corrections: obj
     wanted = {season: held[season] for season in held.keys() - linked}
     wanted |= {season: fingerprint(digests.get(season), corrections) for season in linked}
     with build.fingerprints.changed(work, wanted) as seasons:
-        _stash_changed(db, seasons)
+        db.stash_changed("season", seasons)
         db.replace("sightings", f"from linked_sightings where {CHANGED}", CHANGED)
         changed = f"from main.sightings where {CHANGED}"
         db.replace("matches", db.expanded(query_file("matches").sql, sightings=changed), CHANGED)
-
-
-def _stash_changed(db: BuildDatabase, seasons: list[str]) -> None:
-    db.stash("changed", pl.DataFrame({"season": seasons}, {"season": pl.String}))
 
 
 def _is_known(build: Build, day: str) -> pl.Expr:

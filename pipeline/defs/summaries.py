@@ -69,7 +69,7 @@ def _by_book(build: Build, table: str, inputs: object, rows: Callable[[str], Row
     digests = build.fingerprints.digests("ledger", by="book")
     wanted = {book: fingerprint(inputs, digest) for book, digest in digests.items()}
     with build.fingerprints.changed(f"{table}/books", wanted) as books:
-        build.db.stash("changed", pl.DataFrame({"book": books}, {"book": pl.String}))
+        build.db.stash_changed("book", books)
         is_changed = "book in (from changed)"
         build.db.replace(table, rows(f"from main.ledger where {is_changed}"), is_changed)
 

@@ -45,7 +45,7 @@ def _parse(build: Build) -> None:
     db = build.db
     copies = db.column("select distinct sighting_id::varchar from commentary")
     with build.fingerprints.changed("attempts/copies", dict.fromkeys(copies, "")) as changed:
-        db.stash("changed", pl.DataFrame({"id": changed}, {"id": pl.String}))
+        db.stash_changed("id", changed)
         is_changed = "sighting_id in (select id::bigint from changed)"
         lines = db.query(f"from commentary where {is_changed} order by sighting_id, sequence")
         db.replace("private.parsed_attempts", grammar.attempts(lines), is_changed)

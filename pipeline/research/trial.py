@@ -118,7 +118,7 @@ class Trial(Build):
 
     def _clear_stash(self) -> None:
         self.db.clear_stash()
-        self.db.stash("changed", pl.DataFrame({"season": self.seasons}))
+        self.db.stash_changed("season", self.seasons)
 
 
 @lru_cache(maxsize=1)

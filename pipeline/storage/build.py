@@ -8,7 +8,7 @@ import hashlib
 import json
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -95,6 +95,10 @@ class BuildDatabase(Database):
         select = self._select(f"from {name}" if rows is None else rows)
         self.execute(f"create or replace temp table {name} as {select}")
         self.stashed.add(name)
+
+    def stash_changed(self, column: str, parts: Sequence[str]) -> None:
+        """Hold the seasons, or other parts, that are to be done again, as the table `changed`."""
+        self.stash("changed", pl.DataFrame({column: parts}, {column: pl.String}))
 
     def share(self, name: str) -> None:
         """Work out a helper once for the whole run. No later asset may write a table it reads."""
